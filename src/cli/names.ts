@@ -1,0 +1,44 @@
+import os from 'node:os';
+import type { Store } from '../model/store';
+import { printable } from '../model/wording';
+
+const SHORT_ID = 8;
+
+/** How workspaces, chats and paths appear in the output. Everything private goes through here, for `--redacted`. */
+export class Names {
+  constructor(
+    private readonly redacted: boolean,
+    private readonly userData?: string,
+  ) {}
+
+  store(store: Store): string {
+    return this.redacted && store.project ? `project-${store.id.slice(0, 6)}` : printable(store.name);
+  }
+
+  storeId({ id }: Pick<Store, 'id'>): string {
+    return /^[\da-f]{32}$/.test(id) ? id.slice(0, SHORT_ID) : id;
+  }
+
+  title(title: string | undefined): string {
+    return this.redacted ? '(title hidden)' : printable(title ?? '');
+  }
+
+  /** A path or URI, or undefined where it is hidden. */
+  place(place: string | undefined): string | undefined {
+    return this.redacted ? undefined : place;
+  }
+
+  /** A message that may hold paths. */
+  message(text: string): string {
+    if (!this.redacted) return text;
+    return (this.userData ? text.replaceAll(this.userData, '<user data>') : text).replaceAll(os.homedir(), '~');
+  }
+}
+
+/** Shortens ids as far as they stay distinct, so that what is printed can be typed back. */
+export function idShortener(ids: readonly string[]): (id: string) => string {
+  const distinct = [...new Set(ids)];
+  let length = SHORT_ID;
+  while (new Set(distinct.map((id) => id.slice(0, length))).size < distinct.length) length += 5;
+  return (id) => id.slice(0, length);
+}

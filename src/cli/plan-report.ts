@@ -1,0 +1,119 @@
+import { type Chat, explainState } from '../model/chat';
+import { type Change, explainChange, type Outcome, type Plan, planNotes, tally, VERBS } from '../model/plan';
+import type { Store } from '../model/store';
+import { count, shorten } from '../model/wording';
+import { idShortener } from './names';
+import type { Session } from './session';
+import type { Cell } from './terminal';
+
+const TITLE_WIDTH = 70;
+
+/** The damaged and orphaned chats that the plan leaves as they are. */
+export function leftAlone({ chats, changes }: Plan): Chat[] {
+  const cured = new Set(changes.filter(({ kind }) => kind !== 'list').map(({ id }) => id));
+  return chats.filter(({ id, state }) => (state === 'damaged' || state === 'orphaned') && !cured.has(id));
+}
+
+export function isWorthReporting(plan: Plan): boolean {
+  return plan.changes.length > 0 || plan.obstacle !== undefined || leftAlone(plan).length > 0;
+}
+
+export function storeHeading({ names }: Session, store: Store): Cell[] {
+  return [
+    { text: names.storeId(store), colour: 'dim' },
+    { text: names.store(store), colour: 'bold' },
+  ];
+}
+
+export function printPlan(session: Session, plan: Plan): void {
+  const { terminal, names, options } = session;
+  const left = leftAlone(plan);
+  if (options.compact) {
+    const parts = [tally(plan.changes, 'todo'), left.length > 0 && `${left.length} left alone`, plan.obstacle?.message];
+    return terminal.say(...storeHeading(session, plan.store), names.message(parts.filter(Boolean).join('; ')));
+  }
+
+  const shortId = idShortener(plan.chats.map(({ id }) => id));
+  const row = (verb: Cell, { id, title }: Pick<Chat, 'id' | 'title'>, why?: string): Cell[] => [
+    verb,
+    { text: shortId(id), colour: 'dim' },
+    shorten(names.title(title), TITLE_WIDTH) + (why ? `  (${names.message(why)})` : ''),
+  ];
+  const isPlain = (change: Change) => change.kind === 'list' && change.reason === 'missing';
+  terminal.say(...storeHeading(session, plan.store));
+  terminal.table(
+    [
+      ...plan.changes.map((change) =>
+        row(
+          { text: VERBS[change.kind].todo, colour: 'green' },
+          change,
+          isPlain(change) ? undefined : explainChange(change),
+        ),
+      ),
+      ...left.map((chat) => row({ text: 'leave', colour: 'yellow' }, chat, explainState(chat))),
+    ],
+    '  ',
+  );
+  terminal.table(
+    notesOn(plan).map((note) => [{ text: names.message(note), colour: 'yellow' }]),
+    '  ',
+  );
+  terminal.say();
+}
+
+function notesOn(plan: Plan): string[] {
+  return [...planNotes(plan), ...(plan.obstacle ? [plan.obstacle.message] : [])];
+}
+
+export function printOutcome(session: Session, { store, done, failed, obstacle, rebuiltDatabase }: Outcome): void {
+  const { terminal, names } = session;
+  const summary = [tally(done, 'done'), rebuiltDatabase && 'rebuilt the database'].filter(Boolean).join(', ');
+  if (summary) terminal.say(...storeHeading(session, store), { text: summary, colour: 'green' });
+  const reasons = new Map<string, string[]>(obstacle ? [[obstacle.message, []]] : []);
+  for (const failure of failed) {
+    const { message } = failure.obstacle;
+    reasons
+      .set(message, reasons.get(message) ?? [])
+      .get(message)
+      ?.push(failure.change.id);
+  }
+  for (const [reason, ids] of reasons) {
+    const what =
+      ids.length === 0
+        ? 'nothing was written'
+        : `${ids.length === 1 ? `chat ${ids[0]}` : count(ids.length, 'change')} failed`;
+    terminal.warn(`${names.store(store)}: ${what}. ${names.message(reason)}`);
+  }
+}
+
+export function storeJson({ names }: Session, store: Store): object {
+  return { id: store.id, source: store.source, name: names.store(store), project: names.place(store.project) };
+}
+
+export function planJson(session: Session, plan: Plan, outcome?: Outcome): object {
+  const { names } = session;
+  const changeJson = (change: Change) => ({
+    kind: change.kind,
+    id: change.id,
+    title: names.title(change.title),
+    reason: explainChange(change),
+  });
+  const obstacle = outcome ? outcome.obstacle : plan.obstacle;
+  return {
+    ...storeJson(session, plan.store),
+    changes: plan.changes.map(changeJson),
+    leftAlone: leftAlone(plan).map((chat) => ({
+      id: chat.id,
+      title: names.title(chat.title),
+      state: chat.state,
+      reason: names.message(explainState(chat)),
+    })),
+    notes: planNotes(plan),
+    obstacle: obstacle && names.message(obstacle.message),
+    done: outcome?.done.map(changeJson),
+    failed: outcome?.failed.map((failure) => ({
+      ...changeJson(failure.change),
+      error: names.message(failure.obstacle.message),
+    })),
+  };
+}

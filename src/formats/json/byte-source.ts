@@ -1,0 +1,31 @@
+/** Bytes that can be read from any position: an open file, or memory. */
+export interface ByteSource {
+  readonly size: number;
+  /** Fills the start of `target` and returns how many bytes it got, fewer than `length` only at the end. */
+  read(target: Buffer, length: number, position: number): number;
+}
+
+const CHUNK_BYTES = 1024 * 1024;
+
+export function memorySource(bytes: Buffer): ByteSource {
+  return {
+    size: bytes.length,
+    read: (target, length, position) => bytes.copy(target, 0, position, position + length),
+  };
+}
+
+export function readRange(source: ByteSource, start: number, end: number): Buffer {
+  const bytes = Buffer.allocUnsafe(end - start);
+  if (source.read(bytes, bytes.length, start) < bytes.length)
+    throw new Error('the file shrank while it was being read');
+  return bytes;
+}
+
+export function* chunksOf(source: ByteSource, start = 0, end = source.size): Generator<Buffer> {
+  for (let at = start; at < end; at += CHUNK_BYTES) yield readRange(source, at, Math.min(at + CHUNK_BYTES, end));
+}
+
+/** The length of the UTF-8 byte-order mark that the bytes start with, if any. */
+export function byteOrderMarkLength(source: ByteSource): number {
+  return source.size >= 3 && readRange(source, 0, 3).toString() === '\ufeff' ? 3 : 0;
+}

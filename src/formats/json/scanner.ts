@@ -1,0 +1,256 @@
+import { LimitError } from '../../model/errors';
+import { MAX_NESTING, MAX_VALUE_BYTES } from '../../model/limits';
+import { byteSize } from '../../model/wording';
+import { type ByteSource, readRange } from './byte-source';
+
+export const OPEN_OBJECT = 0x7b;
+export const CLOSE_OBJECT = 0x7d;
+export const OPEN_ARRAY = 0x5b;
+export const CLOSE_ARRAY = 0x5d;
+export const QUOTE = 0x22;
+export const COMMA = 0x2c;
+export const END = -1;
+const BACKSLASH = 0x5c;
+const COLON = 0x3a;
+const LINE_FEED = 0x0a;
+const CLOSER_OFFSET = CLOSE_ARRAY - OPEN_ARRAY;
+
+const WINDOW_BYTES = 128 * 1024;
+/** The longest token that is checked in one piece: a `\uXXXX` escape. */
+const LOOKAHEAD = 6;
+/** Zeros after the window's last byte stop every loop, so that the loops need no bounds check. */
+const PADDING = 8;
+
+function byteSet(members: string): Uint8Array {
+  const set = new Uint8Array(256);
+  for (const byte of Buffer.from(members)) set[byte] = 1;
+  return set;
+}
+
+const SHORT_ESCAPES = byteSet('"\\/bfnrt');
+const HEX_DIGITS = byteSet('0123456789abcdefABCDEF');
+const DIGITS = byteSet('0123456789');
+const TRUE = Buffer.from('true').readInt32LE();
+const NULL = Buffer.from('null').readInt32LE();
+const FALS = Buffer.from('fals').readInt32LE();
+
+/** Thrown as one shared value: a badly damaged file can fail millions of times, and stack traces are slow. */
+export const NOT_JSON = new SyntaxError('not valid JSON');
+
+/** Shared by all scanners, since skipping a value runs to its end without calling out. */
+const closers = new Uint8Array(MAX_NESTING);
+
+export function decodeRange(source: ByteSource, start: number, end: number): unknown {
+  if (end - start > MAX_VALUE_BYTES) throw new LimitError(`one value is larger than ${byteSize(MAX_VALUE_BYTES)}`);
+  return JSON.parse(readRange(source, start, end).toString());
+}
+
+/** Finds the boundaries of JSON values in bytes, in constant memory. It accepts exactly what `JSON.parse` accepts. */
+export class JsonScanner {
+  /** How many line feeds have been passed as white space. */
+  lineBreaks = 0;
+
+  private readonly bytes: Buffer;
+  private readonly words: DataView;
+  /** The position in the source of the window's first byte. */
+  private base: number;
+  private filled = 0;
+  private at = 0;
+  private end: number;
+
+  constructor(
+    readonly source: ByteSource,
+    start = 0,
+    end = source.size,
+    windowBytes = WINDOW_BYTES,
+  ) {
+    this.bytes = Buffer.allocUnsafe(Math.max(Math.min(windowBytes, end - start), LOOKAHEAD) + PADDING);
+    this.words = new DataView(this.bytes.buffer, this.bytes.byteOffset, this.bytes.length);
+    this.base = start;
+    this.end = end;
+    this.slide(0);
+  }
+
+  get position(): number {
+    return this.base + this.at;
+  }
+
+  seek(position: number): void {
+    const index = position - this.base;
+    this.at = index >= 0 && index <= this.filled ? index : this.slide(index);
+  }
+
+  /** Passes white space and returns the next byte, or `END`. */
+  peek(): number {
+    this.at = this.space(this.at);
+    return this.at < this.filled ? this.bytes[this.at]! : END;
+  }
+
+  /** Passes the next byte if it is this one. */
+  accept(byte: number): boolean {
+    if (this.peek() !== byte) return false;
+    this.at++;
+    return true;
+  }
+
+  /** After a member of an object or array: whether another follows. If not, the closer is passed. */
+  hasMore(closer: number): boolean {
+    if (this.accept(COMMA)) return true;
+    if (this.accept(closer)) return false;
+    throw NOT_JSON;
+  }
+
+  readKey(): string {
+    if (this.peek() !== QUOTE) throw NOT_JSON;
+    const key = String(this.readValue());
+    if (!this.accept(COLON)) throw NOT_JSON;
+    return key;
+  }
+
+  readValue(): unknown {
+    this.peek();
+    const start = this.position;
+    this.skipValue();
+    if (start < this.base) return decodeRange(this.source, start, this.position);
+    const text = this.bytes.toString('utf8', start - this.base, this.at);
+    return text[0] === '"' && !text.includes('\\') ? text.slice(1, -1) : JSON.parse(text);
+  }
+
+  skipValue(): void {
+    const bytes = this.bytes;
+    let depth = 0;
+    let i = this.at;
+    for (;;) {
+      i = this.space(i);
+      const first = bytes[i]!;
+      if (first === QUOTE) {
+        i = this.string(i + 1);
+      } else if (first === OPEN_OBJECT || first === OPEN_ARRAY) {
+        i = this.space(i + 1);
+        if (bytes[i] !== first + CLOSER_OFFSET) {
+          if (depth === MAX_NESTING) throw new LimitError(`its JSON is nested deeper than ${MAX_NESTING} levels`);
+          closers[depth++] = first + CLOSER_OFFSET;
+          if (first === OPEN_OBJECT) i = this.key(i);
+          continue;
+        }
+        i++;
+      } else {
+        i = this.scalar(i);
+      }
+      for (;;) {
+        if (depth === 0) {
+          this.at = i;
+          return;
+        }
+        i = this.space(i);
+        const next = bytes[i++];
+        const closer = closers[depth - 1];
+        if (next === COMMA) {
+          if (closer === CLOSE_OBJECT) i = this.key(this.space(i));
+          break;
+        }
+        if (next !== closer) throw NOT_JSON;
+        depth--;
+      }
+    }
+  }
+
+  /** Moves the window to start at index `i`, and returns that byte's new index. */
+  private slide(i: number): number {
+    this.base += i;
+    const wanted = Math.min(this.bytes.length - PADDING, this.end - this.base);
+    this.filled = this.source.read(this.bytes, wanted, this.base);
+    if (this.filled < wanted) this.end = this.base + this.filled;
+    this.bytes.fill(0, this.filled, this.filled + PADDING);
+    return 0;
+  }
+
+  /** The index of byte `i` once the `length` bytes from it are in the window, as far as the source has them. */
+  private ensure(i: number, length: number): number {
+    return i + length > this.filled && this.base + this.filled < this.end ? this.slide(i) : i;
+  }
+
+  private space(i: number): number {
+    return this.bytes[i]! > 0x20 ? i : this.longSpace(i);
+  }
+
+  private longSpace(start: number): number {
+    const bytes = this.bytes;
+    for (let i = start; ;) {
+      const byte = bytes[i];
+      if (byte === 0x20) {
+        i++;
+        while (this.words.getInt32(i, true) === 0x20202020) i += 4;
+      } else if (byte === LINE_FEED) {
+        i++;
+        this.lineBreaks++;
+      } else if (byte === 0x0d || byte === 0x09) {
+        i++;
+      } else {
+        const moved = this.ensure(i, 1);
+        if (moved === i) return i;
+        i = moved;
+      }
+    }
+  }
+
+  private key(start: number): number {
+    if (this.bytes[start] !== QUOTE) throw NOT_JSON;
+    const i = this.space(this.string(start + 1));
+    if (this.bytes[i] !== COLON) throw NOT_JSON;
+    return i + 1;
+  }
+
+  private string(start: number): number {
+    const { bytes, words } = this;
+    for (let i = start; ;) {
+      // Four bytes at a time: a byte's top bit is set here if it is a quote, a control character or a backslash.
+      const word = words.getInt32(i, true);
+      const stops = (((word ^ 0x02020202) - 0x21212121) | ((word ^ 0x5c5c5c5c) - 0x01010101)) & ~word & 0x80808080;
+      if (stops === 0) {
+        i += 4;
+        continue;
+      }
+      i += (31 - Math.clz32(stops & -stops)) >> 3;
+      const byte = bytes[i];
+      if (byte === QUOTE) return i + 1;
+      i = byte === BACKSLASH && SHORT_ESCAPES[bytes[i + 1]!] ? i + 2 : this.rareInString(i);
+    }
+  }
+
+  /** A `\u` escape, the edge of the window, or damage. */
+  private rareInString(start: number): number {
+    const bytes = this.bytes;
+    const i = this.ensure(start, LOOKAHEAD);
+    if (i !== start) return i;
+    const isUnicodeEscape =
+      bytes[i] === BACKSLASH && bytes[i + 1] === 0x75 && [2, 3, 4, 5].every((n) => HEX_DIGITS[bytes[i + n]!]);
+    if (!isUnicodeEscape) throw NOT_JSON;
+    return i + LOOKAHEAD;
+  }
+
+  private scalar(start: number): number {
+    const bytes = this.bytes;
+    let i = this.ensure(start, LOOKAHEAD);
+    const word = this.words.getInt32(i, true);
+    if (word === TRUE || word === NULL) return i + 4;
+    if (word === FALS && bytes[i + 4] === 0x65) return i + 5;
+
+    if (bytes[i] === 0x2d) i++;
+    i = bytes[i] === 0x30 ? i + 1 : this.digits(i);
+    if (bytes[i] === 0x2e) i = this.digits(i + 1);
+    if (bytes[i] === 0x65 || bytes[i] === 0x45) {
+      i = this.ensure(i + 1, 1);
+      i = this.digits(bytes[i] === 0x2b || bytes[i] === 0x2d ? i + 1 : i);
+    }
+    return i;
+  }
+
+  private digits(start: number): number {
+    let i = this.ensure(start, 1);
+    if (!DIGITS[this.bytes[i]!]) throw NOT_JSON;
+    do i = this.ensure(i + 1, 1);
+    while (DIGITS[this.bytes[i]!]);
+    return i;
+  }
+}

@@ -1,0 +1,142 @@
+import type { Damage } from '../../model/damage';
+import type { ByteSource } from '../json/byte-source';
+import { fieldsOf, itemsOf, type JsonArray, type JsonNode, type JsonObject, opened } from '../json/tree';
+import { type LogEntry, PUSH, readLogItems, REPLACE, SET, UNSET, valueOfEntry } from './log-entries';
+import { isTurnsPath, type Path } from './shape';
+import { salvageTurns } from './torn-turns';
+import { MAX_HOLES, TurnGap } from './turn-gap';
+
+/** The state that a chat file describes, as far as it could be read. */
+export interface RawSession {
+  readonly state: JsonObject;
+  readonly damage: ReadonlySet<Damage>;
+  readonly lostBytes: number;
+  /** The log shows turns being removed, which is the user's doing and no loss. */
+  readonly hasUndoneTurns: boolean;
+}
+
+type Container = JsonObject | JsonArray;
+
+/** Applies a log's entries as VS Code does, but notes what would make VS Code give up and carries on. */
+export function replayLog(source: ByteSource): RawSession {
+  const replay = new Replay();
+  for (const item of readLogItems(source)) {
+    if (item.type === 'fault') replay.damage.add(item.damage);
+    else if (item.type === 'entry') replay.apply(item.entry);
+    else replay.salvage(item.entry, source, item.start, item.end);
+  }
+  return replay;
+}
+
+class Replay implements RawSession {
+  state: JsonObject = new Map();
+  readonly damage = new Set<Damage>();
+  lostBytes = 0;
+  hasUndoneTurns = false;
+
+  private started = false;
+  private gap: TurnGap | undefined;
+
+  apply(entry: LogEntry): void {
+    if (entry.kind === REPLACE) return this.replace(valueOfEntry(entry));
+    if (!this.started) {
+      this.damage.add('no-first-line');
+      this.gap = new TurnGap(this.turns(), { before: [], after: [] });
+      this.started = true;
+    }
+    // An entry that fails because of earlier damage is no damage of its own.
+    if (!this.edit(entry) && !this.gap) this.damage.add('bad-entry');
+  }
+
+  salvage(entry: LogEntry, source: ByteSource, start: number, end: number): void {
+    const value = valueOfEntry(entry);
+    const head = entry.kind === REPLACE && value instanceof Map ? value : undefined;
+    const turns = isTurnsPath(entry.path) ? value : head?.get('requests');
+    const torn = salvageTurns({ source, start, end, tree: entry.value, turns });
+
+    for (const [key, member] of head ?? []) if (key !== 'requests') this.state.set(key, member);
+    const heldNoTurns = entry.path !== undefined && !isTurnsPath(entry.path) && torn.after.length === 0;
+    if (!this.gap || !heldNoTurns) this.gap = new TurnGap(this.turns(), torn);
+    this.damage.add('torn');
+    this.lostBytes += torn.lostBytes;
+    this.started = true;
+  }
+
+  private replace(value: JsonNode | undefined): void {
+    const state = fieldsOf(value);
+    if (!state) {
+      this.damage.add('bad-entry');
+      return;
+    }
+    this.state = state;
+    this.started = true;
+    this.gap = undefined;
+  }
+
+  private turns(): JsonArray {
+    const turns = itemsOf(this.state.get('requests')) ?? [];
+    this.state.set('requests', turns);
+    return turns;
+  }
+
+  private edit(entry: LogEntry): boolean {
+    const { kind, path } = entry;
+    if (!path || (kind !== SET && kind !== PUSH && kind !== UNSET)) return false;
+    const key = path.at(-1);
+    if (key === undefined) return true;
+    if (path[0] === 'requests' && typeof path[1] === 'number') this.gap?.beforeEditing(path[1]);
+
+    const parent = this.containerAt(path.slice(0, -1));
+    if (!parent) return false;
+    if (kind === PUSH) return this.push(parent, key, entry);
+    if (isTurnsPath(path)) this.gap = undefined;
+    return assign(parent, key, kind === SET ? valueOfEntry(entry) : undefined);
+  }
+
+  private push(parent: Container, key: string | number, entry: LogEntry): boolean {
+    const { length, path } = entry;
+    const added = entry.value ? itemsOf(valueOfEntry(entry)) : [];
+    const items = itemsOf(memberOf(parent, key)) ?? [];
+    if (!added || !assign(parent, key, items)) return false;
+
+    if (isTurnsPath(path)) {
+      if (length === undefined) this.gap?.beforeAppending(added[0]);
+      else if (typeof length === 'number' && length < items.length) this.hasUndoneTurns = true;
+    }
+    const canResize = isIndexFor(items, length);
+    if (canResize) items.length = length;
+    for (const item of added) items.push(item);
+    return canResize || length === undefined;
+  }
+
+  private containerAt(path: Path): Container | undefined {
+    let container: Container = this.state;
+    for (const key of path) {
+      const member = opened(memberOf(container, key));
+      if (!(member instanceof Map || Array.isArray(member))) return undefined;
+      assign(container, key, member);
+      container = member;
+    }
+    return container;
+  }
+}
+
+function isIndexFor(items: JsonArray, index: unknown): index is number {
+  return typeof index === 'number' && Number.isInteger(index) && index >= 0 && index <= items.length + MAX_HOLES;
+}
+
+function memberOf(container: Container, key: string | number): JsonNode | undefined {
+  return container instanceof Map ? container.get(String(key)) : container[Number(key)];
+}
+
+function assign(container: Container, key: string | number, value: JsonNode | undefined): boolean {
+  if (container instanceof Map) {
+    if (value) container.set(String(key), value);
+    else container.delete(String(key));
+    return true;
+  }
+  const index = Number(key);
+  if (!isIndexFor(container, index)) return false;
+  container[index] = value;
+  return true;
+}

@@ -1,0 +1,159 @@
+import type { Findings } from '../../model/chat';
+import type { Damage } from '../../model/damage';
+import { asFields, asNumber, asText } from '../../model/values';
+import { firstLine } from '../../model/wording';
+import { type ByteSource, readRange } from '../json/byte-source';
+import { fieldsOf, itemsOf, type JsonObject, literal, serialize, valueOf } from '../json/tree';
+import { readFlatFile } from './flat-file';
+import { replayLog } from './replay';
+import { turnId } from './shape';
+import { mendTurn, promptOf } from './turn';
+
+export type SessionFormat = 'log' | 'flat';
+
+export const NEW_CHAT_TITLE = 'New Chat';
+export const CANCELLED = 2;
+const COMPLETE = 1;
+const FAILED = 3;
+const LATEST_VERSION = 3;
+
+/** A chat as VS Code could load it. `damage` says how its file differs from that. */
+export interface Session {
+  readonly head: JsonObject;
+  readonly turns: readonly JsonObject[];
+  readonly damage: ReadonlySet<Damage>;
+  readonly lostBytes: number;
+  readonly hasUndoneTurns: boolean;
+  /** Nothing in the file looks like a chat. */
+  readonly isForeign: boolean;
+}
+
+export function readSession(source: ByteSource, format: SessionFormat): Session {
+  const raw = format === 'log' ? replayLog(source) : readFlatFile(source);
+  const head = raw.state;
+  const damage = new Set(raw.damage);
+  const requests = itemsOf(head.get('requests'));
+  const turns = Array.from(requests ?? [], (turn) => mendTurn(turn, damage)).filter((turn) => turn !== undefined);
+
+  // Holes are what a tear leaves behind, not a second fault.
+  if (damage.has('torn') || damage.has('no-first-line')) damage.delete('hole');
+  if (damage.size === 0 && !requests) damage.add('torn');
+  if (damage.size === 0 && turns.length > 0 && !isIndexable(head)) damage.add('unindexable');
+  const overriding = overridingDamage(source, head);
+  return {
+    head,
+    turns,
+    damage: overriding ? new Set([overriding]) : damage,
+    lostBytes: raw.lostBytes,
+    hasUndoneTurns: raw.hasUndoneTurns,
+    isForeign: turns.length === 0 && !head.has('sessionId'),
+  };
+}
+
+/** Damage that explains, and makes pointless, everything else that was found. */
+function overridingDamage(source: ByteSource, head: JsonObject): Damage | undefined {
+  if (source.size === 0) return 'zero-bytes';
+  if ((asNumber(valueOf(head.get('version'))) ?? 0) > LATEST_VERSION) return 'later-format';
+  const start = head.size === 0 ? readRange(source, 0, Math.min(2, source.size)).toString('hex') : '';
+  return start === 'fffe' || start === 'feff' ? 'not-utf8' : undefined;
+}
+
+function isIndexable(head: JsonObject): boolean {
+  const location = valueOf(head.get('initialLocation')) ?? 'panel';
+  const hasResponder = typeof valueOf(head.get('responderUsername')) === 'string';
+  return hasResponder && (location === 'panel' || location === 'editing-session');
+}
+
+/** Whether a log's flat twin may hold turns that the log has lost. */
+export function needsTwin({ turns, damage, hasUndoneTurns }: Session): boolean {
+  return damage.has('torn') || damage.has('no-first-line') || (turns.length === 0 && !hasUndoneTurns);
+}
+
+/** The session with the turns of an earlier version that it lacks, or itself if it lacks none. */
+export function withEarlierTurns(session: Session, earlier: Session): Session {
+  const current = new Map(session.turns.map((turn) => [turnId(turn), turn]));
+  const earlierIds = new Set(earlier.turns.map(turnId));
+  if (earlier.turns.every((turn) => current.has(turnId(turn)))) return session;
+  return {
+    ...session,
+    head: new Map(session.turns.length > 0 ? [...earlier.head, ...session.head] : [...session.head, ...earlier.head]),
+    turns: [
+      ...earlier.turns.map((turn) => current.get(turnId(turn)) ?? turn),
+      ...session.turns.filter((turn) => !earlierIds.has(turnId(turn))),
+    ],
+    isForeign: false,
+  };
+}
+
+function customTitleOf(head: JsonObject): string | undefined {
+  return asText(valueOf(head.get('customTitle') ?? head.get('computedTitle'))) || undefined;
+}
+
+function timestampOf(turn: JsonObject | undefined): number | undefined {
+  const timestamp = asNumber(valueOf(turn?.get('timestamp')));
+  return timestamp !== undefined && timestamp > 0 ? timestamp : undefined;
+}
+
+function creationDateOf({ head, turns }: Session, fallback: number): number {
+  return asNumber(valueOf(head.get('creationDate'))) ?? timestampOf(turns[0]) ?? fallback;
+}
+
+/** @param modified The file's time, for a chat that holds no date. */
+export function summarizeSession(session: Session, modified: number): Findings {
+  const { head, turns } = session;
+  const [first, last] = [turns[0], turns.at(-1)];
+  const customTitle = customTitleOf(head);
+  const promptTitle = (first && firstLine(promptOf(first))) || NEW_CHAT_TITLE;
+  const created = creationDateOf(session, modified);
+  const started = timestampOf(last);
+  const modelState = asFields(valueOf(last?.get('modelState')));
+  const state = asNumber(modelState.value) ?? (valueOf(last?.get('isCanceled')) ? CANCELLED : COMPLETE);
+  return {
+    title: customTitle ?? promptTitle,
+    lastMessageDate: started ?? asNumber(valueOf(head.get('lastMessageDate'))) ?? created,
+    turns: turns.length,
+    damage: [...session.damage],
+    lostBytes: session.lostBytes,
+    entryFacts: {
+      promptTitle,
+      hasCustomTitle: customTitle !== undefined,
+      created,
+      lastRequestStarted: started,
+      lastRequestEnded: asNumber(modelState.completedAt) ?? started,
+      lastResponseState: state === COMPLETE || state === FAILED ? state : CANCELLED,
+      permissionLevel: asText(valueOf(fieldsOf(head.get('inputState'))?.get('permissionLevel'))),
+    },
+  };
+}
+
+export interface SessionIdentity {
+  readonly id: string;
+  /** The creation date to give a chat that has lost its own. */
+  readonly created: number;
+  readonly title?: string;
+}
+
+/** The bytes of a file that VS Code loads, lists and can append to. */
+export function* writeSession(
+  session: Session,
+  format: SessionFormat,
+  { id, created, title = customTitleOf(session.head) }: SessionIdentity,
+): Generator<Buffer | string> {
+  const state = new Map(session.head);
+  const set = (key: string, value: unknown) => state.set(key, literal(value));
+  set('version', LATEST_VERSION);
+  set('sessionId', id);
+  set('creationDate', creationDateOf(session, created));
+  set('initialLocation', 'panel');
+  set('responderUsername', asText(valueOf(state.get('responderUsername'))) ?? '');
+  // Editors before 1.109 refuse a file without this field, and they read flat files only.
+  if (format === 'flat' && !state.has('requesterUsername')) set('requesterUsername', '');
+  if (title !== undefined) set('customTitle', title);
+  // Turns go last, so that a file that is cut again keeps its title and dates.
+  state.delete('requests');
+  state.set('requests', [...session.turns]);
+
+  if (format === 'log') yield '{"kind":0,"v":';
+  yield* serialize(state);
+  if (format === 'log') yield '}\n';
+}

@@ -1,0 +1,66 @@
+import type { JsonArray, JsonNode } from '../json/tree';
+import { turnId } from './shape';
+import type { TornTurns } from './torn-turns';
+
+/** No real log skips this far, and padding up to any index that a file names would exhaust memory. */
+export const MAX_HOLES = 10_000;
+
+/**
+ * A place in the list of turns where a tear may have swallowed some. Later entries address turns by position, so the
+ * gap must be as wide as it was for the writer, or their answers would land on the wrong turn. The width is learnt
+ * from those entries, which nearly always edit the newest turn.
+ */
+export class TurnGap {
+  private readonly start: number;
+  private width = 0;
+  /** Set once the log shows that a turn was lost here and not written again. */
+  private certain = false;
+  private readonly cutId: string | undefined;
+  private readonly salvagedIds: ReadonlySet<string | undefined>;
+
+  constructor(
+    private readonly turns: JsonArray,
+    { before, cut, after }: Omit<TornTurns, 'lostBytes'>,
+  ) {
+    this.salvagedIds = new Set([...before, ...after].map(turnId));
+    this.cutId = cut?.id;
+    // The tear took the entry's `i` with it, so a turn that is already there shows where the entry began.
+    this.rewindTo(before[0] ?? after[0]);
+    for (const turn of before) turns.push(turn);
+    this.start = turns.length;
+    if (cut) this.resize(1);
+    for (const turn of after) turns.push(turn);
+  }
+
+  /** A writer that noticed its failure writes the same turns again. */
+  beforeAppending(first: JsonNode | undefined): void {
+    const id = turnId(first);
+    if (this.salvagedIds.has(id)) this.rewindTo(first);
+    else if (this.cutId === undefined || this.turnsAfter() > 0) return;
+    else if (id === this.cutId) this.resize(0);
+    else this.certain = true;
+  }
+
+  beforeEditing(index: number): void {
+    if (index < this.start || this.turns[index] !== undefined || this.turnsAfter() < 0) return;
+    const width = index + 1 - this.start - this.turnsAfter();
+    if (width < (this.certain ? this.width : 0) || width > MAX_HOLES) return;
+    this.certain = true;
+    this.resize(width);
+  }
+
+  private turnsAfter(): number {
+    return this.turns.length - this.start - this.width;
+  }
+
+  private resize(width: number): void {
+    this.turns.splice(this.start, this.width, ...Array.from({ length: width }, () => undefined));
+    this.width = width;
+  }
+
+  private rewindTo(turn: JsonNode | undefined): void {
+    const id = turnId(turn);
+    const index = id === undefined ? -1 : this.turns.findLastIndex((known) => turnId(known) === id);
+    if (index >= 0) this.turns.length = index;
+  }
+}

@@ -1,0 +1,105 @@
+import type { Damage } from '../../model/damage';
+import { asFields, asList, asText, isFields } from '../../model/values';
+import { OPEN_OBJECT, QUOTE } from '../json/scanner';
+import { fieldsOf, itemsOf, type JsonNode, type JsonObject, literal, Slice, valueOf } from '../json/tree';
+
+const LOST_PROMPT = '(This prompt was lost.)';
+
+/** VS Code throws on any other kind, and then treats the whole chat as empty. */
+const PROMPT_PART_KINDS: ReadonlySet<unknown> = new Set([
+  'text',
+  'var',
+  'tool',
+  'toolset',
+  'agent',
+  'subcommand',
+  'slash',
+  'prompt',
+  'dynamic',
+]);
+
+export function promptOf(turn: JsonObject): string {
+  return textOfMessage(valueOf(turn.get('message'))) ?? '';
+}
+
+export function promptMessage(text: string): JsonNode {
+  const lines = text.split('\n');
+  const editorRange = {
+    startLineNumber: 1,
+    startColumn: 1,
+    endLineNumber: lines.length,
+    endColumn: (lines.at(-1) ?? '').length + 1,
+  };
+  return literal({
+    text,
+    parts: [{ range: { start: 0, endExclusive: text.length }, editorRange, text, kind: 'text' }],
+  });
+}
+
+/** The turn as VS Code can load it, or undefined if it holds nothing. What had to be mended is added to `damage`. */
+export function mendTurn(node: JsonNode | undefined, damage: Set<Damage>): JsonObject | undefined {
+  const turn = fieldsOf(node);
+  if (!turn) {
+    damage.add('hole');
+    return undefined;
+  }
+
+  for (const key of ['response', 'contentReferences', 'codeCitations']) mendList(turn, key, damage);
+  const variableData = fieldsOf(turn.get('variableData'));
+  if (variableData && mendList(variableData, 'variables', damage)) turn.set('variableData', variableData);
+
+  const usedContext = valueOf(turn.get('usedContext'));
+  if (usedContext && !isUsedContext(usedContext)) {
+    damage.add('unindexable');
+    turn.delete('usedContext');
+  }
+
+  const message = valueOf(turn.get('message'));
+  if (isLoadableMessage(message)) return turn;
+  damage.add('bad-prompt');
+  const text = textOfMessage(message);
+  if (text === undefined && !turn.has('response')) return undefined;
+  return turn.set('message', promptMessage(text ?? LOST_PROMPT));
+}
+
+/** Drops the items that VS Code would throw on, and says whether there were any. */
+function mendList(owner: JsonObject, key: string, damage: Set<Damage>): boolean {
+  const items = itemsOf(owner.get(key)) ?? [];
+  const whole = items.filter(isObjectOrText);
+  if (whole.length === items.length) return false;
+  damage.add('hole');
+  owner.set(key, whole);
+  return true;
+}
+
+function isObjectOrText(item: JsonNode | undefined): boolean {
+  return item instanceof Slice ? item.firstByte === OPEN_OBJECT || item.firstByte === QUOTE : item instanceof Map;
+}
+
+function textOfMessage(message: unknown): string | undefined {
+  const { text, parts } = asFields(message);
+  const fromParts = () => asList(parts).map((part) => asText(asFields(part).text) ?? '');
+  return asText(message) ?? asText(text) ?? (fromParts().join('') || undefined);
+}
+
+function isLoadableMessage(message: unknown): boolean {
+  if (typeof message === 'string') return true;
+  const { text, parts } = asFields(message);
+  if (typeof text !== 'string' || !Array.isArray(parts)) return false;
+  return parts.length > 0 ? parts.every(isLoadablePart) : text.trim() === '';
+}
+
+function isLoadablePart(part: unknown): boolean {
+  const { kind, range, agent } = asFields(part);
+  return PROMPT_PART_KINDS.has(kind) && isFields(range) && (kind !== 'agent' || isFields(agent));
+}
+
+function isUsedContext(value: unknown): boolean {
+  const { documents } = asFields(value);
+  return (
+    Array.isArray(documents) &&
+    documents.map(asFields).every(({ uri, version, ranges }) => {
+      return asFields(uri).$mid === 1 && typeof version === 'number' && Array.isArray(ranges);
+    })
+  );
+}

@@ -1,0 +1,102 @@
+import { allowsHealing, type Damage, describeDamage } from './damage';
+import type { SourceId } from './store';
+
+export interface ChatFile {
+  readonly path: string;
+  readonly size: number;
+  readonly modified: number;
+  /** Differs whenever the file may have changed. */
+  readonly stamp: string;
+}
+
+/** The files of one chat, the one that its assistant opens first. */
+export interface ChatFiles {
+  readonly id: string;
+  readonly source: SourceId;
+  readonly files: readonly ChatFile[];
+}
+
+/** What VS Code derives an index entry from, beyond the title and the date. */
+export interface EntryFacts {
+  readonly promptTitle: string;
+  readonly hasCustomTitle: boolean;
+  readonly created: number;
+  readonly lastRequestStarted?: number;
+  readonly lastRequestEnded?: number;
+  readonly lastResponseState: number;
+  readonly permissionLevel?: string;
+}
+
+/** What reading a chat's files found. For a damaged chat it describes what healing would give back. */
+export interface Findings {
+  readonly title: string;
+  readonly lastMessageDate: number;
+  readonly turns: number;
+  readonly damage: readonly Damage[];
+  /** Why an unreadable file is so, in the system's words. */
+  readonly cause?: string;
+  /** Bytes in which nothing whole was found. */
+  readonly lostBytes?: number;
+  /** The file is no chat at all, such as a settings file that strayed into the folder. */
+  readonly stray?: boolean;
+  readonly entryFacts?: EntryFacts;
+}
+
+export interface ChatSummary extends ChatFiles, Findings {
+  /** The files are changing and were caught halfway. That is no damage, but they must be left alone. */
+  readonly beingWritten?: boolean;
+}
+
+export type ChatState = 'listed' | 'unlisted' | 'over-cap' | 'damaged' | 'orphaned' | 'empty' | 'unknown';
+
+/** A chat as the user sees it: its files weighed against the index. */
+export interface Chat extends ChatSummary {
+  readonly workspaceId: string;
+  readonly state: ChatState;
+  /** The title comes from a rename that only the index knows. */
+  readonly renamed: boolean;
+  readonly archived: boolean;
+}
+
+export function stampOf({ files }: ChatFiles): string {
+  return files.map((file) => `${file.path}:${file.stamp}`).join('|');
+}
+
+export function lastModified({ files }: ChatFiles): number {
+  return files.reduce((latest, file) => Math.max(latest, file.modified), 0);
+}
+
+export function isHealable({ damage, turns }: Findings): boolean {
+  return damage.length > 0 && turns > 0 && allowsHealing(damage);
+}
+
+export function isLost({ state }: Pick<Chat, 'state'>): boolean {
+  return state === 'unlisted' || state === 'damaged';
+}
+
+export function newestFirst(a: Pick<Findings, 'lastMessageDate'>, b: Pick<Findings, 'lastMessageDate'>): number {
+  return b.lastMessageDate - a.lastMessageDate;
+}
+
+export function explainState(chat: Chat): string {
+  switch (chat.state) {
+    case 'listed':
+      return chat.archived
+        ? 'Archived: VS Code shows it only when its list of chats includes archived ones.'
+        : 'Listed: the chat is intact and its assistant shows it.';
+    case 'unlisted':
+      return 'Not listed: the chat is intact, but its assistant does not show it. A repair lists it again.';
+    case 'over-cap':
+      return 'Over the cap: the chat is intact, but VS Code lists only its newest chats. It still opens from here.';
+    case 'damaged':
+      return `Damaged: ${describeDamage(chat.damage, chat.cause)}. ${
+        isHealable(chat) ? 'A repair heals it and keeps the original.' : 'It cannot be healed and is left as it is.'
+      }`;
+    case 'orphaned':
+      return 'Orphaned: VS Code lists this chat, but its file is gone.';
+    case 'empty':
+      return 'Empty: nothing was said in this chat.';
+    case 'unknown':
+      return 'The chat is intact, but the index that says whether VS Code lists it cannot be read from here.';
+  }
+}

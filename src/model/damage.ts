@@ -1,0 +1,34 @@
+/** Each kind of damage, in words that finish the sentence "This chat is damaged: …". */
+const DAMAGE = {
+  torn: 'part of the file is cut off or garbled',
+  'zero-bytes': 'the file is empty',
+  'byte-order-mark': 'the file starts with a byte-order mark',
+  'bad-line-breaks': 'its entries are not one to a line',
+  'no-final-newline': 'the last line has no line end, so the next save would spoil the file',
+  'no-first-line': 'the first line is missing',
+  'bad-entry': 'an entry changes something that is not there, or is of an unknown kind',
+  hole: 'a turn or a part of an answer is missing',
+  'bad-prompt': 'a prompt is incomplete, so VS Code would show it blank or delete the chat',
+  unindexable: 'a field has a value with which VS Code never lists or saves the chat',
+  'hides-flat-twin': 'it hides an older file of the same chat that has more turns',
+  misnamed: 'the file’s ending is not in lower case',
+  wiped: 'the file has no turns, although the index says that it had some',
+  'no-history-item': 'its history item is missing or is a placeholder',
+  'no-messages': 'its message list is missing or was wiped',
+  'not-utf8': 'the file is saved as UTF-16; save it as UTF-8',
+  'later-format': 'it was written by a later editor than Chat Rescue knows',
+  unreadable: 'the file cannot be read',
+} as const;
+
+export type Damage = keyof typeof DAMAGE;
+
+/** Kinds where we cannot tell what the file holds, so rewriting it could lose something. */
+const HANDS_OFF: ReadonlySet<Damage> = new Set(['not-utf8', 'later-format', 'unreadable']);
+
+export function allowsHealing(damage: readonly Damage[]): boolean {
+  return !damage.some((kind) => HANDS_OFF.has(kind));
+}
+
+export function describeDamage(damage: readonly Damage[], cause?: string): string {
+  return damage.map((kind) => DAMAGE[kind]).join('; ') + (cause ? ` (${cause})` : '');
+}

@@ -1,0 +1,147 @@
+import {
+  approve,
+  type Change,
+  changesIndex,
+  type Plan,
+  type Failure,
+  type Intent,
+  type Obstacle,
+  obstacleOf,
+  type Outcome,
+} from '../model/plan';
+import type { Store } from '../model/store';
+import type { ScanOptions, StoreScanner } from '../sources/store-scanner';
+import { isUnsettled, settle } from '../storage/database/settle';
+import { writeIndex } from '../storage/database/state-database';
+import type { WriteDoor } from '../storage/write-door';
+import { rememberAssumedCap } from './cap-record';
+import { healChat } from './chat-writes';
+import type { Diagnosis } from './diagnose';
+import { examine } from './examine';
+import { entriesAfter, entryEdits, planRepair } from './plan';
+import { verifier } from './verify';
+
+export interface Job {
+  readonly store: Store;
+  readonly intent: Intent;
+}
+
+/** The job of applying a plan that the user has seen and agreed to. */
+export function jobOf(plan: Plan): Job {
+  return { store: plan.store, intent: approve(plan) };
+}
+
+export interface ApplyOptions extends ScanOptions {
+  /** Leaves the database alone, as a running editor requires. */
+  readonly filesOnly?: boolean;
+}
+
+const NOT_CONFIRMED: Obstacle = {
+  kind: 'failed',
+  message: 'It was written, but reading it back did not show the change.',
+};
+
+/**
+ * Plans each store again from the disk as it is now, applies that, and reads the result back.
+ * Files go before the index, which is planned from the files as they then are: no entry ever points at a failed heal.
+ */
+export async function applyRepairs(
+  scanner: StoreScanner,
+  door: WriteDoor,
+  jobs: readonly Job[],
+  options: ApplyOptions = {},
+): Promise<Outcome[]> {
+  const repairs = jobs.map((job) => new StoreRepair(door, job, options));
+  const look = () =>
+    examine(
+      scanner,
+      jobs.map(({ store }) => store),
+      options,
+    );
+
+  if (!options.filesOnly) for (const repair of repairs) repair.settleDatabase();
+  let diagnoses = await look();
+  const wroteFiles = repairs.map((repair, n) => repair.writeFiles(diagnoses[n]!));
+  if (wroteFiles.includes(true)) diagnoses = await look();
+
+  if (!options.filesOnly) {
+    for (const [n, repair] of repairs.entries()) await repair.writeIndex(diagnoses[n]!);
+    diagnoses = await look();
+  }
+  return repairs.map((repair, n) => repair.outcome(diagnoses[n]!));
+}
+
+/** One store's way through a repair. A failure here is recorded, and the other chats and stores go on. */
+class StoreRepair {
+  private readonly written: Change[] = [];
+  private readonly failed: Failure[] = [];
+  private obstacle: Obstacle | undefined;
+  private rebuiltDatabase = false;
+
+  constructor(
+    private readonly door: WriteDoor,
+    private readonly job: Job,
+    private readonly options: ApplyOptions,
+  ) {}
+
+  settleDatabase(): void {
+    const { id, database } = this.job.store;
+    try {
+      if (database && isUnsettled(database)) settle(this.door, id, database);
+    } catch (error) {
+      this.obstacle = obstacleOf(error);
+    }
+  }
+
+  writeFiles(diagnosis: Diagnosis): boolean {
+    const chats = new Map(diagnosis.chats.map((chat) => [chat.id, chat]));
+    for (const change of this.plan(diagnosis).changes) {
+      if (changesIndex(change)) continue;
+      try {
+        healChat(this.door, diagnosis.store.id, chats.get(change.id)!);
+        this.written.push(change);
+      } catch (error) {
+        this.failed.push({ change, obstacle: obstacleOf(error) });
+      }
+    }
+    return this.written.length > 0;
+  }
+
+  async writeIndex(diagnosis: Diagnosis): Promise<void> {
+    const { store, cap, index } = diagnosis;
+    const plan = this.plan(diagnosis, { heal: [] });
+    const changes = plan.changes.filter(changesIndex);
+    if (changes.length === 0 || !store.database) return;
+    try {
+      const target = { storeId: store.id, database: store.database, stamp: diagnosis.database?.stamp };
+      const spares = this.options.spares?.get(store.id);
+      if (cap?.assumed) rememberAssumedCap(this.door.userData, store.id, cap, entriesAfter(index, changes));
+      await writeIndex(this.door, { ...target, entries: entryEdits(changes), marks: new Map(), spares });
+      for (const change of changes) this.written.push(change);
+      this.rebuiltDatabase = plan.rebuildsDatabase;
+    } catch (error) {
+      const obstacle = obstacleOf(error);
+      for (const change of changes) this.failed.push({ change, obstacle });
+    }
+  }
+
+  outcome(diagnosis: Diagnosis): Outcome {
+    const tookEffect = verifier(diagnosis);
+    const unconfirmed = this.written.filter((change) => !tookEffect(change));
+    return {
+      store: this.job.store,
+      done: this.written.filter(tookEffect),
+      failed: [
+        ...this.failed,
+        ...unconfirmed.map((change) => ({ change, obstacle: diagnosis.obstacle ?? NOT_CONFIRMED })),
+      ],
+      rebuiltDatabase: this.rebuiltDatabase && diagnosis.database?.condition === 'sound',
+      obstacle: this.obstacle,
+    };
+  }
+
+  private plan(diagnosis: Diagnosis, narrowing: Partial<Intent> = {}): Plan {
+    this.obstacle ??= diagnosis.obstacle;
+    return planRepair({ ...diagnosis, obstacle: this.obstacle }, { ...this.job.intent, ...narrowing });
+  }
+}

@@ -1,0 +1,146 @@
+import path from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { parseIndex } from '../formats/vscode/index-text';
+import { isValidEntry } from '../model/chat-index';
+import { type Obstacle, obstacleOf } from '../model/plan';
+import { asFields, asText } from '../model/values';
+import { readDatabase } from '../storage/database/state-database';
+import { describeFile, digestOf, digestOfFile } from '../storage/files';
+import { isRepair, listRuns, readSteps, type StoredStep, type ValueChange } from '../storage/journal';
+import { readKept } from '../storage/vault';
+
+/** One chat's file or index entry. */
+export interface UndoItem {
+  readonly storeId: string;
+  readonly id: string;
+  readonly title?: string;
+  readonly what: 'file' | 'entry';
+}
+
+export interface UndoStep {
+  readonly step: StoredStep;
+  readonly path: string;
+  readonly stamp: string | undefined;
+  /** `bytes` puts the whole file back. `values` edits a database that has had other changes since. */
+  readonly how: 'bytes' | 'values' | 'nothing';
+  readonly entries: readonly ValueChange[];
+  readonly marks: readonly ValueChange[];
+  readonly items: readonly UndoItem[];
+  /** What has changed since the repair, and so stays as it is. */
+  readonly skipped: readonly UndoItem[];
+  readonly obstacle?: Obstacle;
+}
+
+export interface UndoPlan {
+  readonly run: string;
+  readonly steps: readonly UndoStep[];
+}
+
+export interface UndoScope {
+  readonly run?: string;
+  readonly storeId?: string;
+}
+
+/** Plans taking back the last repair that changed something. Undefined if there is none. */
+export async function planUndo(
+  userData: string,
+  { run: wanted, storeId }: UndoScope = {},
+): Promise<UndoPlan | undefined> {
+  for (const run of wanted ? [wanted] : listRuns(userData).filter(isRepair)) {
+    const open = readSteps(userData, run).filter((step) => !step.undone && (!storeId || step.storeId === storeId));
+    const steps = await planSteps(userData, open);
+    if (steps.some((step) => step.obstacle || step.items.length + step.skipped.length > 0)) return { run, steps };
+  }
+  return undefined;
+}
+
+export function isDatabaseStep(step: StoredStep): boolean {
+  return step.entries !== undefined;
+}
+
+async function planSteps(userData: string, steps: readonly StoredStep[]): Promise<UndoStep[]> {
+  const guarded = async (
+    step: StoredStep,
+    plan: (base: UndoStep) => UndoStep | Promise<UndoStep>,
+  ): Promise<UndoStep> => {
+    const file = path.resolve(userData, step.path);
+    const base: UndoStep = {
+      step,
+      path: file,
+      stamp: undefined,
+      how: 'nothing',
+      entries: [],
+      marks: [],
+      items: [],
+      skipped: [],
+    };
+    try {
+      return await plan({ ...base, stamp: describeFile(file)?.stamp });
+    } catch (error) {
+      return { ...base, obstacle: obstacleOf(error) };
+    }
+  };
+  const files: UndoStep[] = [];
+  for (const step of steps) {
+    if (!isDatabaseStep(step) && step.after !== undefined)
+      files.push(await guarded(step, (base) => planFile(userData, base)));
+  }
+  const keptFiles = new Set(files.flatMap(({ skipped }) => skipped.map(keyOf)));
+  const databases: UndoStep[] = [];
+  for (const step of steps.filter(isDatabaseStep))
+    databases.push(await guarded(step, (base) => planDatabase(base, keptFiles)));
+
+  // Removing a file whose entry stays would leave an orphan in place of a chat.
+  const keptEntries = new Set(databases.flatMap(({ skipped }) => skipped.map(keyOf)));
+  const spare = (file: UndoStep): UndoStep =>
+    file.step.before === null && file.items.some((item) => keptEntries.has(keyOf(item)))
+      ? { ...file, how: 'nothing', items: [], skipped: file.items }
+      : file;
+  return [...databases, ...files.map(spare).reverse()];
+}
+
+function keyOf({ storeId, id }: Pick<UndoItem, 'storeId' | 'id'>): string {
+  return `${storeId}/${id}`;
+}
+
+function planFile(userData: string, base: UndoStep): UndoStep {
+  const { storeId, chatId, before, after } = base.step;
+  const item: UndoItem = { storeId, id: chatId ?? path.basename(base.path), what: 'file' };
+  const digest = digestOfFile(base.path) ?? null;
+  if (digest === after) return { ...base, how: 'bytes', items: [item] };
+  const isAsBefore = digest === (before ? digestOf(readKept(userData, before)) : null);
+  return isAsBefore ? base : { ...base, skipped: [item] };
+}
+
+async function planDatabase(base: UndoStep, keptFiles: ReadonlySet<string>): Promise<UndoStep> {
+  const { storeId, entries = [], marks = [], after } = base.step;
+  const itemOf = (change: ValueChange): UndoItem => {
+    return { storeId, id: change.id, title: asText(asFields(change.after ?? change.before).title), what: 'entry' };
+  };
+  const followsKeptFile = ({ id }: ValueChange) => keptFiles.has(keyOf({ storeId, id }));
+  const reading = await readDatabase(base.path);
+  if (after && digestOfFile(base.path) === after && !entries.some(followsKeptFile)) {
+    return { ...base, how: 'bytes', items: entries.map(itemOf) };
+  }
+
+  const now = parseIndex(reading.texts);
+  const differsFromBefore = (values: ReadonlyMap<string, unknown>) => (change: ValueChange) =>
+    !isDeepStrictEqual(values.get(change.id), change.before);
+  const isAsWritten = (values: ReadonlyMap<string, unknown>, change: ValueChange) =>
+    isDeepStrictEqual(values.get(change.id), change.after) && !followsKeptFile(change);
+  // An invalid entry is not put back among newer ones: VS Code would discard them all.
+  const changed = entries
+    .filter(differsFromBefore(now.entries))
+    .filter((change) => change.after !== undefined || isValidEntry(change.before));
+  const revertible = changed.filter((change) => isAsWritten(now.entries, change));
+  const revertibleMarks = marks.filter((change) => isAsWritten(now.marks, change));
+  return {
+    ...base,
+    stamp: reading.stamp,
+    how: revertible.length > 0 ? 'values' : 'nothing',
+    entries: revertible.map((change) => (isValidEntry(change.before) ? change : { ...change, before: undefined })),
+    marks: revertibleMarks,
+    items: revertible.map(itemOf),
+    skipped: changed.filter((change) => !isAsWritten(now.entries, change)).map(itemOf),
+  };
+}

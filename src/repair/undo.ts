@@ -1,0 +1,62 @@
+import { isDeepStrictEqual } from 'node:util';
+import { parseIndex } from '../formats/vscode/index-text';
+import { type Obstacle, obstacleOf } from '../model/plan';
+import { readDatabase, writeIndex } from '../storage/database/state-database';
+import { digestOf, digestOfFile } from '../storage/files';
+import { type ValueChange, writeStep } from '../storage/journal';
+import { readKept } from '../storage/vault';
+import type { WriteDoor } from '../storage/write-door';
+import { isDatabaseStep, planUndo, type UndoItem, type UndoScope, type UndoStep } from './undo-plan';
+
+export interface UndoOutcome {
+  readonly undone: readonly UndoItem[];
+  readonly skipped: readonly UndoItem[];
+  readonly obstacles: readonly Obstacle[];
+  /** Steps in a database were left for after the editor has quit. */
+  readonly databaseLeft: boolean;
+}
+
+/** Plans the undo again from the disk as it is now, applies it, and reads each step back. */
+export async function applyUndo(door: WriteDoor, scope: UndoScope, { filesOnly = false } = {}): Promise<UndoOutcome> {
+  const steps = (await planUndo(door.userData, scope))?.steps ?? [];
+  const isLeft = (step: UndoStep) => filesOnly && isDatabaseStep(step.step) && step.how !== 'nothing';
+  const undone: UndoItem[] = [];
+  const obstacles: Obstacle[] = [];
+  for (const step of steps.filter((step) => !isLeft(step))) {
+    try {
+      if (step.obstacle) {
+        obstacles.push(step.obstacle);
+        continue;
+      }
+      if (step.how !== 'nothing' && !(await (step.how === 'bytes' ? restoreBytes : revertValues)(door, step))) {
+        throw new Error(`${step.path} was written, but reading it back did not show the change.`);
+      }
+      writeStep({ ...step.step, undone: true });
+      for (const item of step.items) undone.push(item);
+    } catch (error) {
+      obstacles.push(obstacleOf(error));
+    }
+  }
+  return { undone, obstacles, skipped: steps.flatMap((step) => step.skipped), databaseLeft: steps.some(isLeft) };
+}
+
+function restoreBytes(door: WriteDoor, { step, path, stamp }: UndoStep): boolean {
+  const { storeId, chatId, before } = step;
+  const target = { storeId, chatId, path, stamp, entries: step.entries && [] };
+  if (before) door.write(target, readKept(door.userData, before));
+  else door.remove(target);
+  return digestOfFile(path) === (before ? digestOf(readKept(door.userData, before)) : undefined);
+}
+
+async function revertValues(door: WriteDoor, { step, path, stamp, entries, marks }: UndoStep): Promise<boolean> {
+  const edits = (changes: readonly ValueChange[]) => new Map(changes.map(({ id, before }) => [id, before]));
+  await writeIndex(door, {
+    storeId: step.storeId,
+    database: path,
+    stamp,
+    entries: edits(entries),
+    marks: edits(marks),
+  });
+  const index = parseIndex((await readDatabase(path)).texts);
+  return entries.every(({ id, before }) => isDeepStrictEqual(index.entries.get(id), before));
+}

@@ -1,0 +1,19 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Change } from '../model/plan';
+import type { Diagnosis } from './diagnose';
+
+/** Tells, from a diagnosis made after a repair, whether each change really took effect. */
+export function verifier({ chats, index }: Diagnosis): (change: Change) => boolean {
+  const byId = new Map(chats.map((chat) => [chat.id, chat]));
+  return (change) => {
+    const chat = byId.get(change.id);
+    switch (change.kind) {
+      case 'heal':
+        return chat !== undefined && chat.damage.length === 0 && !chat.beingWritten && chat.turns >= change.turns;
+      case 'list':
+        return index.status === 'accepted' && isDeepStrictEqual(index.entries.get(change.id), change.entry);
+      case 'unlist':
+        return index.status === 'accepted' && !index.entries.has(change.id);
+    }
+  };
+}

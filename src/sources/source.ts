@@ -1,0 +1,25 @@
+import type { ByteSource } from '../formats/json/byte-source';
+import type { ChatFiles, ChatSummary, Findings } from '../model/chat';
+import type { Store } from '../model/store';
+import type { Content } from '../storage/atomic-write';
+
+/** Opens one of a chat's files. The caller closes it, and may serve it from a copy instead of the disk. */
+export type Open = (path: string) => ByteSource;
+
+export interface NewFile {
+  readonly path: string;
+  readonly content: Content;
+}
+
+/** All that Chat Rescue knows about one assistant's files. */
+export interface Source {
+  /** The assistant's name, as its users know it. */
+  readonly name: string;
+  stores(userData: string): Store[];
+  /** Finds the chats without reading them. */
+  list(store: Store): ChatFiles[];
+  /** Reads a chat to its end, so that damage anywhere in it is found. */
+  check(chat: ChatFiles, open: Open): Findings;
+  /** The files that replace a damaged chat's. Absent for a store that is never written. */
+  heal?(chat: ChatSummary, open: Open): NewFile[];
+}

@@ -1,0 +1,134 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { IndexTexts } from '../formats/vscode/index-text';
+import { type ChatFiles, type ChatSummary, type Findings, lastModified, stampOf } from '../model/chat';
+import { UNKNOWN_INDEX } from '../model/chat-index';
+import { type Obstacle, obstacleOf } from '../model/plan';
+import type { Store } from '../model/store';
+import type { Spare } from '../storage/database/state-database';
+import { type EditorWatch, SERVER_HAS_NO_DATABASE } from '../storage/editor-watch';
+import { indexFromTexts, type IndexScan, readIndex } from './read-index';
+import { cachePath, readCache, type StoreCache, writeCache } from './scan-cache';
+import { SOURCES } from './sources';
+import { checkAll, type Progress } from './worker-pool';
+
+export interface StoreScan extends IndexScan {
+  readonly store: Store;
+  readonly summaries: readonly ChatSummary[];
+}
+
+export interface ScanOptions {
+  readonly progress?: Progress;
+  /** Indexes that the editor itself reported, by store id. A browser-hosted editor has no database to read. */
+  readonly reported?: ReadonlyMap<string, IndexTexts>;
+  readonly spares?: ReadonlyMap<string, readonly Spare[]>;
+}
+
+interface Listing {
+  readonly store: Store;
+  readonly summaries: readonly ChatSummary[];
+  readonly obstacle?: Obstacle;
+}
+
+/** How long a damaged file must rest before we believe that no one is in the middle of writing it. */
+const REST_MS = { editorRunning: 1500, editorClosed: 150 };
+
+/** Reads stores, and each file only once for as long as it stays the same. */
+export class StoreScanner {
+  readonly userData: string;
+  private readonly caches = new Map<string, StoreCache>();
+  private readonly changedCaches = new Set<Store>();
+
+  constructor(readonly editor: EditorWatch) {
+    this.userData = editor.userData;
+  }
+
+  async scan(stores: readonly Store[], options: ScanOptions = {}): Promise<StoreScan[]> {
+    const listings = await this.listAtRest(stores, options.progress);
+    // The index is read last: the editor writes a chat first and its entry after it.
+    const scans: StoreScan[] = [];
+    for (const { store, summaries, obstacle } of listings) {
+      const index = obstacle ? { index: UNKNOWN_INDEX, obstacle } : await this.indexOf(store, options);
+      // A database that cannot be used is none of our business where there is no chat to list in it.
+      scans.push({ store, summaries, ...index, obstacle: summaries.length > 0 ? index.obstacle : obstacle });
+    }
+    for (const store of this.changedCaches) writeCache(cachePath(this.userData, store.id), this.cacheOf(store));
+    this.changedCaches.clear();
+    return scans;
+  }
+
+  private async listAtRest(stores: readonly Store[], progress?: Progress): Promise<Listing[]> {
+    const first = await this.list(stores, progress);
+    const damaged = first.flatMap(({ summaries }) => summaries.filter((chat) => chat.damage.length > 0));
+    if (damaged.length === 0) return first;
+    const rest = this.editor.isRunning() ? REST_MS.editorRunning : REST_MS.editorClosed;
+    const waits = damaged.map((chat) => lastModified(chat) + rest - Date.now()).filter((ms) => ms > 0);
+    if (waits.length === 0) return first;
+
+    await sleep(
+      Math.min(
+        rest,
+        waits.reduce((a, b) => Math.max(a, b)),
+      ),
+    );
+    const rested = new Set(damaged.map(stampOf));
+    const judge = (chat: ChatSummary): ChatSummary =>
+      chat.damage.length === 0 || rested.has(stampOf(chat)) ? chat : { ...chat, damage: [], beingWritten: true };
+    return (await this.list(stores)).map((listing) => ({ ...listing, summaries: listing.summaries.map(judge) }));
+  }
+
+  private async list(stores: readonly Store[], progress?: Progress): Promise<Listing[]> {
+    const listings = stores.map((store) => {
+      try {
+        return { store, chats: SOURCES[store.source].list(store) };
+      } catch (error) {
+        return { store, chats: [], obstacle: obstacleOf(error) };
+      }
+    });
+    const findings = new Map<ChatFiles, Findings>();
+    const unread: ChatFiles[] = [];
+    for (const { store, chats } of listings) {
+      const cache = this.cacheOf(store);
+      for (const chat of chats) {
+        const cached = cache.chats.get(chat.id);
+        if (cached?.stamp === stampOf(chat)) findings.set(chat, cached.findings);
+        else unread.push(chat);
+      }
+    }
+    for (const [chat, found] of await checkAll(unread, progress)) findings.set(chat, found);
+
+    return listings.map(({ store, chats, obstacle }) => {
+      const read = chats.map((chat) => [chat, findings.get(chat)!] as const);
+      this.remember(store, read);
+      return { store, obstacle, summaries: read.map(([chat, found]) => ({ ...chat, ...found })) };
+    });
+  }
+
+  private remember(store: Store, read: readonly (readonly [ChatFiles, Findings])[]): void {
+    const cache = this.cacheOf(store);
+    // What makes a file unreadable can pass without the file changing.
+    const lasting = read.filter(([, findings]) => findings.cause === undefined);
+    const isSame = ([chat, findings]: (typeof read)[number]) => cache.chats.get(chat.id)?.findings === findings;
+    if (lasting.length === cache.chats.size && lasting.every(isSame)) return;
+    cache.chats = new Map(lasting.map(([chat, findings]) => [chat.id, { stamp: stampOf(chat), findings }]));
+    this.changedCaches.add(store);
+  }
+
+  private async indexOf(store: Store, { reported, spares }: ScanOptions): Promise<IndexScan> {
+    const texts = reported?.get(store.id);
+    if (texts) return indexFromTexts(texts);
+    if (!store.database) return { index: UNKNOWN_INDEX };
+    if (this.editor.isServer)
+      return { index: UNKNOWN_INDEX, obstacle: { kind: 'not-now', message: SERVER_HAS_NO_DATABASE } };
+    const cache = this.cacheOf(store);
+    const before = cache.database;
+    const scan = await readIndex(store.database, cache, spares?.get(store.id));
+    if (cache.database !== before) this.changedCaches.add(store);
+    return scan;
+  }
+
+  private cacheOf({ id }: Store): StoreCache {
+    let cache = this.caches.get(id);
+    if (!cache) this.caches.set(id, (cache = readCache(cachePath(this.userData, id))));
+    return cache;
+  }
+}

@@ -1,0 +1,67 @@
+import path from 'node:path';
+import {
+  needsTwin,
+  readSession,
+  type Session,
+  type SessionFormat,
+  withEarlierTurns,
+} from '../../formats/vscode/session';
+import type { ChatFile, ChatFiles } from '../../model/chat';
+import type { Damage } from '../../model/damage';
+import type { Store } from '../../model/store';
+import { describeFile, namesIn } from '../../storage/files';
+import { listedFile } from '../list-files';
+import type { Open } from '../source';
+
+const CHAT_FILE = /^([^.].*)\.jsonl?$/i;
+
+export function formatOf(file: string): SessionFormat {
+  return /l$/i.test(file) ? 'log' : 'flat';
+}
+
+export function sessionPath(folder: string, id: string, format: SessionFormat): string {
+  return path.join(folder, `${id}.${format === 'log' ? 'jsonl' : 'json'}`);
+}
+
+export function primaryFile({ id, files: [file] }: ChatFiles): ChatFile {
+  if (!file) throw new Error(`The file of chat ${id} is gone.`);
+  return file;
+}
+
+/** The name under which VS Code looks for the chat's first file. */
+export function properPath(chat: ChatFiles): string {
+  const file = primaryFile(chat).path;
+  return sessionPath(path.dirname(file), chat.id, formatOf(file));
+}
+
+export function listSessions({ folder, formerFolder }: Store): ChatFiles[] {
+  const chats = new Map([...(formerFolder ? filesById(formerFolder) : []), ...filesById(folder)]);
+  return Array.from(chats, ([id, files]) => ({ id, source: 'vscode' as const, files })).filter(
+    (chat) => chat.files.length > 0,
+  );
+}
+
+function filesById(folder: string): Map<string, ChatFile[]> {
+  const chats = new Map<string, ChatFile[]>();
+  // In this order a log comes before its flat twin, and a lower-case ending before any other.
+  for (const name of namesIn(folder).sort().reverse()) {
+    const id = CHAT_FILE.exec(name)?.[1];
+    if (id) chats.set(id, [...(chats.get(id) ?? []), ...listedFile(folder + path.sep + name)]);
+  }
+  return chats;
+}
+
+/** A chat's session, with what its flat twin can add to a log that has lost turns. */
+export function openSession(chat: ChatFiles, open: Open): Session {
+  const file = primaryFile(chat).path;
+  const found = readSession(open(file), formatOf(file));
+  const twin = chat.files.find((other) => formatOf(other.path) !== formatOf(file));
+  const merged = twin && needsTwin(found) ? withEarlierTurns(found, readSession(open(twin.path), 'flat')) : found;
+  const session = merged === found ? found : withDamage(merged, 'hides-flat-twin');
+  const isMisnamed = !/\.jsonl?$/.test(file) && !describeFile(properPath(chat));
+  return isMisnamed ? withDamage(session, 'misnamed') : session;
+}
+
+function withDamage(session: Session, damage: Damage): Session {
+  return { ...session, damage: new Set([...session.damage, damage]) };
+}

@@ -1,0 +1,58 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { projectName } from '../../model/project';
+import { EMPTY_WINDOW, type Store } from '../../model/store';
+import { asFields, asText, parseJson } from '../../model/values';
+import { namesIn, readText } from '../../storage/files';
+import { globalStorage, workspaceStorage } from '../../storage/user-data';
+
+const FORMER_EMPTY_WINDOW = 'no-workspace';
+
+export function findVscodeStores(userData: string): Store[] {
+  const emptyWindow = vscodeStore(userData, EMPTY_WINDOW);
+  // The application's database can be huge, so it is left unread where no empty window ever had a chat.
+  const hasEmptyWindowChats = [emptyWindow.folder, emptyWindow.formerFolder ?? ''].some((folder) =>
+    fs.existsSync(folder),
+  );
+  const workspaces = namesIn(workspaceStorage(userData))
+    .filter((id) => id !== FORMER_EMPTY_WINDOW && !isPlainFile(path.join(workspaceStorage(userData), id)))
+    .map((id) => vscodeStore(userData, id));
+  return hasEmptyWindowChats ? [...workspaces, emptyWindow] : workspaces;
+}
+
+export function vscodeStore(userData: string, id: string): Store {
+  if (id === EMPTY_WINDOW) {
+    return {
+      id,
+      source: 'vscode',
+      name: 'Empty windows',
+      folder: path.join(globalStorage(userData), 'emptyWindowChatSessions'),
+      formerFolder: path.join(workspaceStorage(userData), FORMER_EMPTY_WINDOW, 'chatSessions'),
+      database: path.join(globalStorage(userData), 'state.vscdb'),
+    };
+  }
+  const root = path.join(workspaceStorage(userData), path.basename(id));
+  const project = projectOf(root);
+  return {
+    id,
+    source: 'vscode',
+    name: project === undefined ? 'Unnamed workspace' : projectName(project),
+    folder: path.join(root, 'chatSessions'),
+    database: path.join(root, 'state.vscdb'),
+    project,
+  };
+}
+
+function isPlainFile(file: string): boolean {
+  return fs.lstatSync(file, { throwIfNoEntry: false })?.isFile() ?? true;
+}
+
+function projectOf(root: string): string | undefined {
+  try {
+    const { folder, workspace } = asFields(parseJson(readText(path.join(root, 'workspace.json'))));
+    return asText(folder ?? workspace);
+  } catch {
+    // Only the name is lost here. If the chats are unreadable too, their scan says so.
+    return undefined;
+  }
+}

@@ -1,0 +1,61 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import zlib from 'node:zlib';
+import * as v from 'valibot';
+import { type ByteSource, chunksOf } from '../formats/json/byte-source';
+import { writeAtomically } from './atomic-write';
+import { digestOf, unlessMissing } from './files';
+import { makePrivateFolder, ownPath } from './own-data';
+
+const PartSchema = v.object({ digest: v.pipe(v.string(), v.regex(/^[\da-f]{64}$/)), size: v.number() });
+
+/** A file in the vault: its parts in order, each a gzip file named after the SHA-256 of its contents. */
+export const KeptSchema = v.array(PartSchema);
+export type Kept = v.InferOutput<typeof KeptSchema>;
+export type Part = Kept[number];
+
+export function vaultPath(userData: string, ...parts: string[]): string {
+  return ownPath(userData, 'store', ...parts);
+}
+
+export function partPath(userData: string, digest: string): string {
+  return vaultPath(userData, 'parts', `${digest}.gz`);
+}
+
+export function sizeOf(kept: Kept): number {
+  return kept.reduce((size, part) => size + part.size, 0);
+}
+
+/** Keeps the bytes from `start` on. The caller holds the write lock until a record refers to them. */
+export function keepBytes(userData: string, source: ByteSource, start = 0): Kept {
+  return Array.from(chunksOf(source, start), (bytes) => {
+    const part = { digest: digestOf([bytes]), size: bytes.length };
+    if (!tryReadPart(userData, part)) {
+      const file = partPath(userData, part.digest);
+      makePrivateFolder(path.dirname(file));
+      writeAtomically(file, [zlib.gzipSync(bytes, { level: zlib.constants.Z_BEST_SPEED })]);
+    }
+    return part;
+  });
+}
+
+export function* readKept(userData: string, kept: Kept): Generator<Buffer> {
+  for (const part of kept) yield readPart(userData, part);
+}
+
+export function readPart(userData: string, part: Part): Buffer {
+  const bytes = tryReadPart(userData, part);
+  if (!bytes) throw new Error(`The copy in ${partPath(userData, part.digest)} is missing or corrupt.`);
+  return bytes;
+}
+
+function tryReadPart(userData: string, { digest, size }: Part): Buffer | undefined {
+  const compressed = unlessMissing(() => fs.readFileSync(partPath(userData, digest)));
+  if (!compressed) return undefined;
+  try {
+    const bytes = zlib.gunzipSync(compressed, { maxOutputLength: size });
+    return digestOf([bytes]) === digest ? bytes : undefined;
+  } catch {
+    return undefined;
+  }
+}

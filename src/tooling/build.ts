@@ -1,0 +1,21 @@
+import fs from 'node:fs';
+import { buildSync } from 'esbuild';
+
+fs.rmSync('dist', { recursive: true, force: true });
+
+buildSync({
+  entryPoints: {
+    cli: 'src/cli/main.ts',
+    helper: 'src/helper/main.ts',
+    'scan-worker': 'src/sources/scan-worker.ts',
+  },
+  outdir: 'dist',
+  bundle: true,
+  platform: 'node',
+  target: 'node20',
+  mainFields: ['module', 'main'],
+  external: ['vscode'],
+  minify: !process.argv.includes('--debug'),
+  sourcemap: process.argv.includes('--debug'),
+  logLevel: 'warning',
+});
