@@ -1,4 +1,5 @@
-export type SourceId = 'vscode';
+export const SOURCE_IDS = ['vscode'] as const;
+export type SourceId = (typeof SOURCE_IDS)[number];
 
 export const EMPTY_WINDOW = 'empty-window';
 

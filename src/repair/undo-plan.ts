@@ -38,16 +38,16 @@ export interface UndoPlan {
 
 export interface UndoScope {
   readonly run?: string;
-  readonly storeId?: string;
+  readonly storeIds?: readonly string[];
 }
 
 /** Plans taking back the last repair that changed something. Undefined if there is none. */
 export async function planUndo(
   userData: string,
-  { run: wanted, storeId }: UndoScope = {},
+  { run: wanted, storeIds }: UndoScope = {},
 ): Promise<UndoPlan | undefined> {
   for (const run of wanted ? [wanted] : listRuns(userData).filter(isRepair)) {
-    const open = readSteps(userData, run).filter((step) => !step.undone && (!storeId || step.storeId === storeId));
+    const open = readSteps(userData, run).filter((step) => !step.undone && (storeIds?.includes(step.storeId) ?? true));
     const steps = await planSteps(userData, open);
     if (steps.some((step) => step.obstacle || step.items.length + step.skipped.length > 0)) return { run, steps };
   }

@@ -20,6 +20,8 @@ export interface Source {
   list(store: Store): ChatFiles[];
   /** Reads a chat to its end, so that damage anywhere in it is found. */
   check(chat: ChatFiles, open: Open): Findings;
+  /** One key for each turn, the same in every version of the chat that has this turn. */
+  turnKeys(chat: ChatFiles, open: Open): string[];
   /** The files that replace a damaged chat's. Absent for a store that is never written. */
   heal?(chat: ChatSummary, open: Open): NewFile[];
 }

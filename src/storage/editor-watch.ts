@@ -36,8 +36,9 @@ export class EditorWatch {
   constructor(
     readonly userData: string,
     knownPid?: number,
+    inBrowser = false,
   ) {
-    this.isServer = isServer(userData);
+    this.isServer = inBrowser || isServer(userData);
     this.lock = path.join(userData, 'code.lock');
     for (const pid of [knownPid, recentlyClosingPid(userData)]) if (pid) this.seen.add(pid);
     this.isRunning();

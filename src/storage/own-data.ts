@@ -12,12 +12,13 @@ export function ownPath(userData: string, ...parts: string[]): string {
   return path.join(userData, 'chat-rescue', ...parts);
 }
 
-/** The path of the record of something whose id another program chose. No id can lead out of the folder. */
+/** A file name for an id that another program chose. No id can lead out of a folder. */
+export function nameFor(id: string): string {
+  return encodeURIComponent(id).replace(/^\./, '%2E').replaceAll('*', '%2A');
+}
+
 export function recordPath(folder: string, id: string): string {
-  return path.join(
-    folder,
-    encodeURIComponent(id).replace(/^\.|\*/g, (sign) => (sign === '.' ? '%2E' : '%2A')) + RECORD_SUFFIX,
-  );
+  return path.join(folder, nameFor(id) + RECORD_SUFFIX);
 }
 
 export function recordsIn(folder: string): string[] {

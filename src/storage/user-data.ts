@@ -27,7 +27,7 @@ const EDITIONS: readonly Edition[] = [
 
 /** Where a user-data folder may be, in order of preference: desktop editions, then servers. */
 export function userDataCandidates({ platform, home, env }: Machine, insiders: boolean): string[] {
-  const { join } = platform === 'win32' ? path.win32 : path.posix;
+  const join = (...parts: string[]) => (platform === 'win32' ? path.win32 : path.posix).join(...parts);
   const editions = EDITIONS.filter((edition) => Boolean(edition.insiders) === insiders);
   const appData =
     platform === 'win32'

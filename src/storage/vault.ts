@@ -43,7 +43,33 @@ export function* readKept(userData: string, kept: Kept): Generator<Buffer> {
   for (const part of kept) yield readPart(userData, part);
 }
 
-export function readPart(userData: string, part: Part): Buffer {
+/** A kept file as a source for the scanner, holding one part in memory at a time. */
+export function keptSource(userData: string, kept: Kept): ByteSource {
+  let size = 0;
+  const parts = kept.map((part) => ({ ...part, start: (size += part.size) - part.size }));
+  let loaded: { start: number; bytes: Buffer } = { start: 0, bytes: Buffer.alloc(0) };
+  const partAt = (position: number) => {
+    if (position < loaded.start || position >= loaded.start + loaded.bytes.length) {
+      const part = parts.findLast(({ start }) => start <= position)!;
+      loaded = { start: part.start, bytes: readPart(userData, part) };
+    }
+    return loaded;
+  };
+  return {
+    size,
+    read(target, length, position) {
+      const end = Math.min(position + length, size);
+      let at = position;
+      while (at < end) {
+        const { start, bytes } = partAt(at);
+        at += bytes.copy(target, at - position, at - start, Math.min(end - start, bytes.length));
+      }
+      return at - position;
+    },
+  };
+}
+
+function readPart(userData: string, part: Part): Buffer {
   const bytes = tryReadPart(userData, part);
   if (!bytes) throw new Error(`The copy in ${partPath(userData, part.digest)} is missing or corrupt.`);
   return bytes;

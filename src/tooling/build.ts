@@ -6,6 +6,8 @@ fs.rmSync('dist', { recursive: true, force: true });
 buildSync({
   entryPoints: {
     cli: 'src/cli/main.ts',
+    extension: 'src/extension/main.ts',
+    'engine-worker': 'src/extension/engine/worker.ts',
     helper: 'src/helper/main.ts',
     'scan-worker': 'src/sources/scan-worker.ts',
   },

@@ -6,8 +6,7 @@ import { type ByteSource, readRange } from '../json/byte-source';
 import { fieldsOf, itemsOf, type JsonObject, literal, serialize, valueOf } from '../json/tree';
 import { readFlatFile } from './flat-file';
 import { replayLog } from './replay';
-import { turnId } from './shape';
-import { mendTurn, promptOf } from './turn';
+import { mendTurn, promptOf, turnKey } from './turn';
 
 export type SessionFormat = 'log' | 'flat';
 
@@ -71,15 +70,15 @@ export function needsTwin({ turns, damage, hasUndoneTurns }: Session): boolean {
 
 /** The session with the turns of an earlier version that it lacks, or itself if it lacks none. */
 export function withEarlierTurns(session: Session, earlier: Session): Session {
-  const current = new Map(session.turns.map((turn) => [turnId(turn), turn]));
-  const earlierIds = new Set(earlier.turns.map(turnId));
-  if (earlier.turns.every((turn) => current.has(turnId(turn)))) return session;
+  const current = new Map(session.turns.map((turn) => [turnKey(turn), turn]));
+  const earlierIds = new Set(earlier.turns.map(turnKey));
+  if (earlier.turns.every((turn) => current.has(turnKey(turn)))) return session;
   return {
     ...session,
     head: new Map(session.turns.length > 0 ? [...earlier.head, ...session.head] : [...session.head, ...earlier.head]),
     turns: [
-      ...earlier.turns.map((turn) => current.get(turnId(turn)) ?? turn),
-      ...session.turns.filter((turn) => !earlierIds.has(turnId(turn))),
+      ...earlier.turns.map((turn) => current.get(turnKey(turn)) ?? turn),
+      ...session.turns.filter((turn) => !earlierIds.has(turnKey(turn))),
     ],
     isForeign: false,
   };

@@ -2,6 +2,7 @@ import type { Damage } from '../../model/damage';
 import { asFields, asList, asText, isFields } from '../../model/values';
 import { OPEN_OBJECT, QUOTE } from '../json/scanner';
 import { fieldsOf, itemsOf, type JsonNode, type JsonObject, literal, Slice, valueOf } from '../json/tree';
+import { turnId } from './shape';
 
 const LOST_PROMPT = '(This prompt was lost.)';
 
@@ -20,6 +21,11 @@ const PROMPT_PART_KINDS: ReadonlySet<unknown> = new Set([
 
 export function promptOf(turn: JsonObject): string {
   return textOfMessage(valueOf(turn.get('message'))) ?? '';
+}
+
+/** The oldest files have no request ids. */
+export function turnKey(turn: JsonObject): string {
+  return turnId(turn) ?? promptOf(turn);
 }
 
 export function promptMessage(text: string): JsonNode {

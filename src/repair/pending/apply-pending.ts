@@ -40,7 +40,7 @@ async function applyPendingUndos(door: WriteDoor): Promise<void> {
   for (const fix of readPendingFixes(door.userData)) {
     if (fix.task.type !== 'undo') continue;
     const { run } = fix.task;
-    const { undone, skipped, obstacles } = await applyUndo(door, { run, storeId: fix.storeId });
+    const { undone, skipped, obstacles } = await applyUndo(door, { run, storeIds: [fix.storeId] });
     const done = undone.map(({ what, id }) => ({ kind: what, id }));
     conclude(door.userData, fix, { type: 'undo', run, done, skipped: skipped.map(({ id }) => id) }, obstacles);
   }

@@ -1,4 +1,5 @@
 import { summarizeSession, writeSession } from '../../formats/vscode/session';
+import { turnKey } from '../../formats/vscode/turn';
 import { type ChatSummary, lastModified } from '../../model/chat';
 import type { NewFile, Open, Source } from '../source';
 import { formatOf, listSessions, openSession, properPath } from './session-files';
@@ -14,6 +15,7 @@ export const vscodeSource: Source = {
     const session = openSession(chat, open);
     return { ...summarizeSession(session, lastModified(chat)), stray: session.isForeign && !UUID.test(chat.id) };
   },
+  turnKeys: (chat, open) => openSession(chat, open).turns.map(turnKey),
   heal: (chat, open) => [rewriteSession(chat, open)],
 };
 

@@ -1,0 +1,103 @@
+import path from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { type ByteSource, readRange } from '../../formats/json/byte-source';
+import type { Chat, ChatFile } from '../../model/chat';
+import type { ChatIndex } from '../../model/chat-index';
+import { NotNowError } from '../../model/errors';
+import type { Store } from '../../model/store';
+import { SOURCES } from '../../sources/sources';
+import { describeFile, digestOf, withFiles } from '../../storage/files';
+import { type Kept, keepBytes, type Part, sizeOf } from '../../storage/vault';
+import { type Copy, readCopy, type Version, versionAsChat, writeCopy } from './records';
+
+type KeptFile = Version['files'][number];
+
+/** Brings a chat's copy up to date, and says whether it had to. The caller holds the write lock. */
+export function takeCopy(userData: string, store: Store, index: ChatIndex, chat: Chat): boolean {
+  const before = readCopy(userData, store.id, chat.id);
+  const files = chat.files.map((file) => keepFile(userData, store, file, before?.latest));
+  const version: Version = {
+    takenAt: Date.now(),
+    title: chat.title,
+    lastMessageDate: chat.lastMessageDate,
+    turns: chat.turns,
+    damaged: chat.damage.length > 0,
+    files,
+    // An index that has lost the chat must not take its rename and its marks out of the copy too.
+    entry: index.entries.get(chat.id) ?? before?.latest.entry,
+    mark: index.marks.get(chat.id) ?? (index.entries.has(chat.id) ? undefined : before?.latest.mark),
+  };
+  const isSame = (known: Version) =>
+    isDeepStrictEqual(JSON.parse(JSON.stringify({ ...version, takenAt: known.takenAt })), known);
+  if (before && before.goneSince === undefined && isSame(before.latest)) return false;
+
+  const copy = { id: chat.id, source: chat.source, storeId: store.id, project: store.project, latest: version };
+  writeCopy(userData, { ...copy, earlier: before ? versionsWorthKeeping(userData, before, version) : [] });
+  return true;
+}
+
+function keepFile(userData: string, store: Store, file: ChatFile, latest: Version | undefined): KeptFile {
+  const inStore = path.relative(store.folder, file.path);
+  const name = (inStore.startsWith('..') ? path.basename(inStore) : inStore).replaceAll(path.sep, '/');
+  const earlier = latest?.files.find((known) => known.name === name);
+  if (earlier?.stamp === file.stamp) return earlier;
+
+  const kept = withFiles((open) => {
+    const source = open(file.path);
+    const reused = earlier && hasOnlyGrown(earlier, file, source) ? earlier.kept : [];
+    return [...reused, ...keepBytes(userData, source, sizeOf(reused))];
+  });
+  // What was checked and what was copied must be the same bytes, or a bad version could pass for a good one.
+  if (describeFile(file.path)?.stamp !== file.stamp) throw new NotNowError(`${file.path} is being written. Try again.`);
+  return { name, stamp: file.stamp, kept };
+}
+
+/** A log is only ever appended to or rewritten whole, so its first and last known parts tell which happened. */
+function hasOnlyGrown({ name, kept }: KeptFile, file: ChatFile, source: ByteSource): boolean {
+  const size = sizeOf(kept);
+  const [first, last] = [kept[0], kept.at(-1)];
+  const holds = (part: Part, start: number) => digestOf([readRange(source, start, start + part.size)]) === part.digest;
+  if (!name.endsWith('.jsonl') || !first || !last || Math.min(file.size, source.size) <= size) return false;
+  return holds(first, 0) && holds(last, size - last.size);
+}
+
+/** A worse version never replaces a better one: an earlier version stays until a sound one has all that it had. */
+function versionsWorthKeeping(userData: string, before: Copy, version: Version): Version[] {
+  const keysOf = (of: Version) => {
+    const { chat, open } = versionAsChat(userData, before, of);
+    return SOURCES[before.source].turnKeys(chat, open);
+  };
+  let keys: string[] | undefined;
+  const isSuperseded = (earlier: Version): boolean => {
+    if (earlier.turns === 0) return true;
+    if (version.damaged && !earlier.damaged) return false;
+    // Turns that vanish through entries added to the log were undone by the user.
+    if (earlier === before.latest && extendsBytes(version, earlier)) return true;
+    try {
+      return continues((keys ??= keysOf(version)), keysOf(earlier), earlier === before.latest && !version.damaged);
+    } catch {
+      // A version that can no longer be read is of no use to anyone.
+      return keys !== undefined;
+    }
+  };
+  return [before.latest, ...before.earlier].filter((earlier) => !isSuperseded(earlier));
+}
+
+function extendsBytes(version: Version, earlier: Version): boolean {
+  const startsWith = (kept: Kept, start: Kept) => start.every((part, n) => part.digest === kept[n]?.digest);
+  const sameFiles = version.files.length === earlier.files.length;
+  return (
+    sameFiles &&
+    earlier.files.every(
+      ({ name, kept }, n) => version.files[n]?.name === name && startsWith(version.files[n].kept, kept),
+    )
+  );
+}
+
+/** Whether a version has every turn of an earlier one, or went on from one of them after the user undid the rest. */
+function continues(keys: readonly string[], earlierKeys: readonly string[], mayHaveUndone: boolean): boolean {
+  const [present, earlier] = [new Set(keys), new Set(earlierKeys)];
+  if (earlierKeys.every((key) => present.has(key))) return true;
+  const shared = keys.findIndex((key, n) => key !== earlierKeys[n]);
+  return mayHaveUndone && shared > 0 && keys.slice(shared).every((key) => !earlier.has(key));
+}

@@ -1,0 +1,42 @@
+import * as vscode from 'vscode';
+import { chatUri } from '../../formats/vscode/chat-uri';
+import type { Chat } from '../../model/chat';
+
+/** The oldest editor that was seen to open a chat by its URI. */
+const OPENS_BY_URI_SINCE = 109;
+
+/** In the API at run time, but not in its stable typings. */
+const { TabInputChat } = vscode as { TabInputChat?: new () => object };
+
+export function canOpenByUri(): boolean {
+  const [major = 1, minor = 0] = vscode.version.split('.').map(Number);
+  return major > 1 || minor >= OPENS_BY_URI_SINCE;
+}
+
+export function allTabs(): vscode.Tab[] {
+  return vscode.window.tabGroups.all.flatMap((group) => group.tabs);
+}
+
+export function isChatTab(tab: vscode.Tab): boolean {
+  return TabInputChat !== undefined && tab.input instanceof TabInputChat;
+}
+
+export function chatTabs(): vscode.Tab[] {
+  return allTabs().filter(isChatTab);
+}
+
+/** A chat tab tells nothing but its label, which is the title or the start of it. */
+export function mayShow(tab: vscode.Tab, chat: Chat): boolean {
+  const start = tab.label.replace(/…$/, '').trim();
+  const titles = [chat.title, chat.entryFacts?.promptTitle ?? chat.title].map((title) => title.trim());
+  return titles.some((title) => (tab.label.endsWith('…') ? title.startsWith(start) : title === start));
+}
+
+/** Loads the chat from its file, whether or not it is indexed, or reveals the pane that has it. */
+export async function openChatTab(id: string, options: vscode.TextDocumentShowOptions = {}): Promise<void> {
+  await vscode.commands.executeCommand('vscode.open', vscode.Uri.parse(chatUri(id)), { preview: false, ...options });
+}
+
+export async function moveActiveChatToSidePanel(): Promise<void> {
+  await vscode.commands.executeCommand('workbench.action.chat.openInSidebar');
+}

@@ -1,0 +1,12 @@
+import type * as vscode from 'vscode';
+import type { ChatList } from './chat-list';
+import type { Engine } from './engine/client';
+import type { Place } from './place';
+
+/** What every feature of the extension stands on. */
+export interface Services {
+  readonly context: vscode.ExtensionContext;
+  readonly place: Place;
+  readonly engine: Engine;
+  readonly list: ChatList;
+}

@@ -1,0 +1,59 @@
+import * as vscode from 'vscode';
+import { type Chat, isLost } from '../../model/chat';
+import { count } from '../../model/wording';
+import type { Listing } from '../engine/listing';
+import type { Services } from '../services';
+import { whenFound } from '../waiting';
+import { buildTree, type TreeNode } from './nodes';
+import { rowOf, tooltipOf } from './rows';
+
+const VIEW_ID = 'chatRescue.sessions';
+const FIRST_SCAN_PATIENCE_MS = 600_000;
+
+/** The Explorer's "Chat Sessions". */
+export class ChatTree implements vscode.TreeDataProvider<TreeNode> {
+  private readonly changed = new vscode.EventEmitter<void>();
+  readonly onDidChangeTreeData = this.changed.event;
+  private readonly view: vscode.TreeView<TreeNode>;
+
+  constructor(private readonly services: Services) {
+    const { context, list } = services;
+    this.view = vscode.window.createTreeView(VIEW_ID, { treeDataProvider: this, canSelectMany: true });
+    context.subscriptions.push(
+      this.view,
+      this.changed,
+      list.onDidChange((listing) => this.show(listing)),
+      // Ages are redrawn when someone looks, not by a timer.
+      this.view.onDidChangeVisibility(({ visible }) => visible && this.changed.fire()),
+      vscode.window.onDidChangeWindowState(({ active }) => active && this.changed.fire()),
+    );
+  }
+
+  get selectedChats(): Chat[] {
+    return this.view.visible ? this.view.selection.flatMap((node) => (node.type === 'chat' ? [node.chat] : [])) : [];
+  }
+
+  async getChildren(node?: TreeNode): Promise<TreeNode[]> {
+    if (node) return [...node.children];
+    // Until the first scan is done the view shows progress, rather than claim that there are no chats.
+    const { list } = this.services;
+    await whenFound(() => list.listing, [list.onDidChange], FIRST_SCAN_PATIENCE_MS);
+    return buildTree(list.chats, Date.now());
+  }
+
+  getTreeItem(node: TreeNode): vscode.TreeItem {
+    return rowOf(node);
+  }
+
+  resolveTreeItem(item: vscode.TreeItem, node: TreeNode): vscode.TreeItem {
+    return node.type === 'chat' ? Object.assign(item, { tooltip: tooltipOf(node.chat) }) : item;
+  }
+
+  private show({ chats, problems }: Listing): void {
+    const lost = chats.filter(isLost).length;
+    this.view.badge = lost > 0 ? { value: lost, tooltip: count(lost, 'lost chat') } : undefined;
+    this.view.description = lost > 0 ? `${lost} lost` : undefined;
+    this.view.message = problems.join('\n') || undefined;
+    this.changed.fire();
+  }
+}

@@ -1,0 +1,34 @@
+import type * as vscode from 'vscode';
+
+/** The first value that `find` gives, now or after one of the events. Undefined if none comes in time. */
+export function whenFound<T>(
+  find: () => T | undefined,
+  events: readonly vscode.Event<unknown>[],
+  patienceMs: number,
+): Promise<T | undefined> {
+  return new Promise((resolve) => {
+    const finish = (value: T | undefined) => {
+      clearTimeout(timer);
+      for (const listener of listeners) listener.dispose();
+      resolve(value);
+    };
+    const look = () => {
+      const value = find();
+      if (value !== undefined) finish(value);
+    };
+    const timer = setTimeout(() => finish(find()), patienceMs);
+    const listeners = events.map((event) => event(look));
+    look();
+  });
+}
+
+/** Runs tasks one after another, in the order in which they were given. */
+export class Queue {
+  private last: Promise<unknown> = Promise.resolve();
+
+  run<T>(task: () => PromiseLike<T>): Promise<T> {
+    const result = this.last.then(task);
+    this.last = result.catch(() => undefined);
+    return result;
+  }
+}

@@ -1,0 +1,57 @@
+import { takeCopy } from '../archive/copies/take';
+import type { Chat } from '../model/chat';
+import { type Obstacle, obstacleOf } from '../model/plan';
+import type { Store } from '../model/store';
+import type { ScanOptions, StoreScanner } from '../sources/store-scanner';
+import { exceptOpenChats } from '../storage/guards';
+import { throughDoor } from '../storage/write-door';
+import { pinRename } from './chat-writes';
+import { examineOne } from './examine';
+
+/** A chat as it is now. Only one that is `ready` may be opened in its assistant. */
+export interface Clearance {
+  readonly id: string;
+  readonly chat: Chat | undefined;
+  readonly ready: boolean;
+  readonly obstacle?: Obstacle;
+}
+
+function isSafeToOpen(chat: Chat | undefined): chat is Chat {
+  // VS Code deletes a chat that it loads as empty, when its tab closes.
+  return chat !== undefined && chat.turns > 0 && chat.damage.length === 0;
+}
+
+/** Checks chats afresh and keeps a copy of each, since an assistant destroys some damaged chats on opening them. */
+export function clearForHandOver(
+  scanner: StoreScanner,
+  store: Store,
+  { ids, openChatIds }: { ids: readonly string[]; openChatIds: readonly string[] },
+  options?: ScanOptions,
+): Promise<Clearance[]> {
+  return throughDoor(scanner.userData, 'upkeep', exceptOpenChats(openChatIds), async (door) => {
+    const look = async () => {
+      const diagnosis = await examineOne(scanner, store, options);
+      return { index: diagnosis.index, chats: new Map(diagnosis.chats.map((chat) => [chat.id, chat])) };
+    };
+    const obstacles = new Map<string, Obstacle>();
+    let { index, chats } = await look();
+    let pinned = false;
+    for (const chat of ids.map((id) => chats.get(id)).filter(isSafeToOpen)) {
+      try {
+        takeCopy(door.userData, store, index, chat);
+        if (!chat.renamed || openChatIds.includes(chat.id)) continue;
+        pinRename(door, chat);
+        pinned = true;
+      } catch (error) {
+        obstacles.set(chat.id, obstacleOf(error));
+      }
+    }
+    if (pinned) ({ index, chats } = await look());
+    return ids.map((id) => ({
+      id,
+      chat: chats.get(id),
+      ready: isSafeToOpen(chats.get(id)) && !obstacles.has(id),
+      obstacle: obstacles.get(id),
+    }));
+  });
+}

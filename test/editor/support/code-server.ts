@@ -1,0 +1,217 @@
+import assert from 'node:assert/strict';
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import fs from 'node:fs';
+import net from 'node:net';
+import path from 'node:path';
+import { chromium } from 'playwright-core';
+import { ROOT, scratchFolder, writeFiles } from '../../support/files';
+import { eventually } from '../../support/wait';
+import { EditorWindow } from './window';
+
+const PROGRAM = process.env.CODE_SERVER;
+const DRIVER = 'chat-rescue-tests.driver';
+const SETTINGS = {
+  'chat.disableAIFeatures': false,
+  'chat.allowAnonymousAccess': true,
+  'workbench.startupEditor': 'none',
+  'workbench.tips.enabled': false,
+  'workbench.secondarySideBar.defaultVisibility': 'hidden',
+  'git.enabled': false,
+  'files.simpleDialog.enable': true,
+};
+const OFFLINE_BROWSER = [
+  '--disable-gpu',
+  '--disable-quic',
+  '--disable-background-networking',
+  '--disable-component-update',
+];
+
+// The launcher script finds its Node on the PATH.
+const environment = () => ({
+  ...process.env,
+  PATH: `${path.dirname(PROGRAM)}${path.delimiter}${process.env.PATH}`,
+  EXTENSIONS_GALLERY: '{}',
+});
+
+let installed;
+
+/** A folder of extensions in which the editor itself has installed the .vsix. */
+function installedExtensions() {
+  if (!installed) {
+    const root = scratchFolder();
+    const places = [
+      '--user-data-dir',
+      root,
+      '--extensions-dir',
+      path.join(root, 'extensions'),
+      '--config',
+      path.join(root, 'config.yaml'),
+    ];
+    execFileSync(PROGRAM, [...places, '--install-extension', path.join(ROOT, 'chat-rescue.vsix')], {
+      env: environment(),
+    });
+    installed = path.join(root, 'extensions');
+  }
+  return installed;
+}
+
+let version;
+
+/** The minor version of the VS Code inside code-server, which shares it. */
+export function minorVersion() {
+  const config = ['--config', path.join(scratchFolder(), 'config.yaml')];
+  return (version ??= Number(
+    /^4\.(\d+)/m.exec(execFileSync(PROGRAM, [...config, '--version'], { env: environment() }))[1],
+  ));
+}
+
+function findChromium() {
+  const folders = process.env.PATH.split(path.delimiter);
+  const programs = ['chromium', 'chromium-browser', 'google-chrome'].flatMap((name) =>
+    folders.map((folder) => path.join(folder, name)),
+  );
+  const found = process.env.CHROMIUM ?? programs.find((program) => fs.existsSync(program));
+  assert.ok(found, 'The editor tests need chromium on the PATH, or named by CHROMIUM.');
+  return found;
+}
+
+async function freePort() {
+  const server = net.createServer().listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  const { port } = server.address();
+  await once(server.close(), 'close');
+  return port;
+}
+
+function descendantsOf(pid) {
+  const rows = execFileSync('ps', ['-A', '-o', 'pid=,ppid='], { encoding: 'utf8' }).trim().split('\n');
+  const pairs = rows.map((row) => row.trim().split(/\s+/).map(Number));
+  const below = (parent) => pairs.filter(([, ppid]) => ppid === parent).flatMap(([child]) => [child, ...below(child)]);
+  return below(pid);
+}
+
+function killTree(pid) {
+  for (const member of [pid, ...descendantsOf(pid)]) {
+    try {
+      process.kill(member, 'SIGKILL');
+    } catch (error) {
+      if (error.code !== 'ESRCH') throw error;
+    }
+  }
+}
+
+/** A real VS Code with the packaged extension: code-server and a browser, both on scratch folders. */
+export class CodeServer {
+  root = scratchFolder();
+  userData = path.join(this.root, 'data');
+  extensions = path.join(this.root, 'extensions');
+  sockets = path.join(this.root, 'sockets');
+  project = path.join(this.root, 'project');
+  env = {};
+
+  static async create({ settings = {}, extensions = [] } = {}) {
+    const editor = new CodeServer();
+    editor.port = await freePort();
+    writeFiles(editor.project, { 'notes.txt': 'notes\n' });
+    writeFiles(editor.userData, { 'User/settings.json': JSON.stringify({ ...SETTINGS, ...settings }) });
+    fs.mkdirSync(editor.sockets);
+    fs.cpSync(installedExtensions(), editor.extensions, { recursive: true });
+    // Without its list, the editor takes every folder that it finds.
+    fs.rmSync(path.join(editor.extensions, 'extensions.json'));
+    for (const folder of [path.join(__dirname, '..', 'driver'), ...extensions]) {
+      fs.symlinkSync(folder, path.join(editor.extensions, path.basename(folder)));
+    }
+    return editor;
+  }
+
+  get origin() {
+    return `http://127.0.0.1:${this.port}`;
+  }
+
+  /** The id that a browser-hosted VS Code gives a folder or a workspace file: its string hash of the URI. */
+  storageId(target = this.project) {
+    const uri = `vscode-remote://127.0.0.1:${this.port}${target}`;
+    return Array.from(uri)
+      .reduce((hash, letter) => (Math.imul(hash, 31) + letter.charCodeAt(0)) | 0, 149417)
+      .toString(16);
+  }
+
+  chatFolder(target = this.project) {
+    return path.join(this.userData, 'User', 'workspaceStorage', this.storageId(target), 'chatSessions');
+  }
+
+  async start() {
+    const places = [
+      '--user-data-dir',
+      this.userData,
+      '--extensions-dir',
+      this.extensions,
+      '--config',
+      path.join(this.root, 'config.yaml'),
+    ];
+    const quiet = [
+      '--disable-telemetry',
+      '--disable-update-check',
+      '--disable-workspace-trust',
+      '--ignore-last-opened',
+    ];
+    const env = { ...environment(), HOME: this.root, DRIVER_SOCKETS: this.sockets, ...this.env };
+    const access = ['--bind-addr', `127.0.0.1:${this.port}`, '--auth', 'none', '--enable-proposed-api', DRIVER];
+    this.server = spawn(PROGRAM, [...places, ...quiet, ...access], { env, stdio: 'ignore' });
+
+    const profile = path.join(this.root, 'browser');
+    for (const name of ['Lock', 'Socket', 'Cookie']) fs.rmSync(path.join(profile, `Singleton${name}`), { force: true });
+    const options = { executablePath: findChromium(), args: OFFLINE_BROWSER, viewport: { width: 1400, height: 860 } };
+    this.browser = await chromium.launchPersistentContext(profile, options);
+    const session = await this.browser.browser().newBrowserCDPSession();
+    this.browserPid = (await session.send('SystemInfo.getProcessInfo')).processInfo.find(
+      ({ type }) => type === 'browser',
+    ).id;
+    await eventually(async () => assert.ok((await fetch(`${this.origin}/healthz`)).ok));
+    return this;
+  }
+
+  /** Opens a window on the project, on another folder or workspace file, or with `null` an empty one. */
+  async open(target = this.project) {
+    if (!this.server) await this.start();
+    const query =
+      target === null ? 'ew=true' : `${target.endsWith('.code-workspace') ? 'workspace' : 'folder'}=${target}`;
+    const window = new EditorWindow(this, await this.browser.newPage());
+    await window.load(() => window.page.goto(`${this.origin}/?${query}`));
+    return window;
+  }
+
+  /** Stores a value where the editor keeps the project's state, for the next window to read. */
+  async storeKey(key, value) {
+    if (!this.server) await this.start();
+    const page = await this.browser.newPage();
+    await page.goto(`${this.origin}/healthz`);
+    await page.evaluate(
+      `new Promise((resolve, reject) => {
+        const [name, key, value] = ${JSON.stringify([`vscode-web-state-db-${this.storageId()}`, key, value])};
+        indexedDB.databases().then((known) => {
+          const request = indexedDB.open(known.find((one) => one.name.startsWith(name))?.name ?? name);
+          request.onupgradeneeded = () => request.result.createObjectStore('ItemTable');
+          request.onerror = reject;
+          request.onsuccess = () => {
+            const transaction = request.result.transaction('ItemTable', 'readwrite');
+            transaction.objectStore('ItemTable').put(value, key);
+            transaction.oncomplete = () => resolve(request.result.close());
+          };
+        });
+      })`,
+    );
+    await page.close();
+  }
+
+  /** Kills the browser and the server, as a power cut would. */
+  async crash() {
+    if (!this.server) return;
+    const ended = [once(this.server, 'exit'), new Promise((resolve) => this.browser.once('close', resolve))];
+    killTree(this.server.pid);
+    killTree(this.browserPid);
+    await Promise.all(ended);
+    this.server = undefined;
+  }
+}

@@ -1,0 +1,152 @@
+import assert from 'node:assert/strict';
+import { once } from 'node:events';
+import fs from 'node:fs';
+import http from 'node:http';
+import path from 'node:path';
+import { json } from 'node:stream/consumers';
+import { eventually } from '../../support/wait';
+
+/** One window of the editor, driven as a user would and, through the driver extension, as an extension could. */
+export class EditorWindow {
+  constructor(editor, page) {
+    this.editor = editor;
+    this.page = page;
+  }
+
+  /** Does something that starts a new extension host, and waits for that host. */
+  async load(navigate) {
+    const known = fs.readdirSync(this.editor.sockets);
+    await navigate();
+    this.socket = await eventually(() => {
+      const name = fs.readdirSync(this.editor.sockets).find((socket) => !known.includes(socket));
+      assert.ok(name, 'the extension host has not started');
+      return path.join(this.editor.sockets, name);
+    }, 60_000);
+    await this.page.locator('.monaco-workbench').waitFor();
+  }
+
+  reload() {
+    return this.load(() => this.start('workbench.action.reloadWindow'));
+  }
+
+  /** Runs a function in the extension host, with the `vscode` module and one JSON argument. */
+  async run(work, argument) {
+    const request = http.request({ socketPath: this.socket, method: 'POST' });
+    request.end(JSON.stringify({ source: String(work), argument }));
+    const [response] = await once(request, 'response');
+    const { value, error } = await json(response);
+    if (error) throw new Error(error);
+    return value;
+  }
+
+  command(...call) {
+    return this.run((vscode, call) => vscode.commands.executeCommand(...call), call);
+  }
+
+  /** Starts a command that waits for the user, or that ends the extension host. */
+  start(...call) {
+    return this.run((vscode, call) => void setImmediate(() => vscode.commands.executeCommand(...call)), call);
+  }
+
+  /** The labels of the tabs in each group. */
+  tabs() {
+    return this.run((vscode) => vscode.window.tabGroups.all.map((group) => group.tabs.map((tab) => tab.label)));
+  }
+
+  get tree() {
+    return this.page.locator('.pane', { has: this.page.locator('.pane-header[aria-label^="Chat Sessions"]') });
+  }
+
+  async showTree() {
+    await eventually(() => this.command('chatRescue.sessions.focus'));
+  }
+
+  /** What a screen reader says for each row that is on screen, from the top. */
+  rows() {
+    return this.tree
+      .locator('.monaco-list-row')
+      .evaluateAll((rows) =>
+        rows.toSorted((a, b) => a.dataset.index - b.dataset.index).map((row) => row.getAttribute('aria-label')),
+      );
+  }
+
+  row(title) {
+    return this.tree.locator(`.monaco-list-row[aria-label^=${JSON.stringify(`${title},`)}]`).last();
+  }
+
+  async expectRow(title, state) {
+    await eventually(async () => {
+      const rows = await this.rows();
+      assert.ok(
+        rows.some((row) => row.startsWith(`${title}, ${state}`)),
+        `no row "${title}, ${state}" in:\n${rows.join('\n')}`,
+      );
+    });
+  }
+
+  async rightClick(title, action) {
+    const item = this.page.getByRole('menuitem', { name: action, exact: true });
+    await eventually(async () => {
+      await this.row(title).click({ button: 'right' });
+      await item.hover({ timeout: 2000 });
+    });
+    await this.page.keyboard.press('Enter');
+  }
+
+  notification(text) {
+    return this.page.locator('.notification-toast', { hasText: text }).first();
+  }
+
+  async answer(text, button) {
+    await this.notification(text).getByRole('button', { name: button, exact: true }).click();
+  }
+
+  async confirm(button) {
+    await this.page.locator('.monaco-dialog-box').getByRole('button', { name: button, exact: true }).click();
+  }
+
+  get choices() {
+    return this.page.locator('.quick-input-widget .monaco-list-row');
+  }
+
+  async choose(text) {
+    await this.choices.filter({ hasText: text }).first().click();
+  }
+
+  /** The prompts that a chat on screen shows. */
+  prompts(part = '.part.editor') {
+    return this.page
+      .locator(`${part} .monaco-list-row:has(.interactive-request)`)
+      .evaluateAll((rows) =>
+        rows
+          .toSorted((a, b) => a.dataset.index - b.dataset.index)
+          .map((row) => row.querySelector('.rendered-markdown')?.textContent.trim()),
+      );
+  }
+
+  async expectPrompts(prompts, part) {
+    await eventually(async () => assert.deepEqual(await this.prompts(part), prompts));
+  }
+
+  /** Sends a prompt in the chat tab on screen, and waits for the answer. */
+  async send(prompt) {
+    await this.page.locator('.part.editor .interactive-input-part .monaco-editor').click();
+    await this.page.keyboard.insertText(prompt);
+    await this.page.keyboard.press('Enter');
+    await this.page.locator('.interactive-response', { hasText: `to ${prompt}` }).waitFor();
+  }
+
+  /** The titles in VS Code's own list of chats. */
+  async history() {
+    await this.start('workbench.action.chat.history');
+    await this.page.locator('.quick-input-widget').waitFor();
+    const titles = await this.choices.locator('.label-name').allInnerTexts();
+    await this.page.keyboard.press('Escape');
+    await this.page.locator('.quick-input-widget').waitFor({ state: 'hidden' });
+    return titles.map((title) => title.trim()).sort();
+  }
+
+  async expectHistory(titles) {
+    await eventually(async () => assert.deepEqual(await this.history(), titles.toSorted()));
+  }
+}
