@@ -1,4 +1,4 @@
-import { allowsHealing, type Damage, describeDamage } from './damage';
+import { canHeal, type Damage, describeDamage } from './damage';
 import type { SourceId } from './store';
 
 export interface ChatFile {
@@ -40,6 +40,12 @@ export interface Findings {
   /** The file is no chat at all, such as a settings file that strayed into the folder. */
   readonly stray?: boolean;
   readonly entryFacts?: EntryFacts;
+  /** The folder that the chat was held in, for a store that all projects share. */
+  readonly projectFolder?: string;
+  /** The task that started this one. */
+  readonly parentId?: string;
+  /** The assistant replays a pending action when it opens the chat, so only the user may ask for that. */
+  readonly actsWhenOpened?: boolean;
 }
 
 export interface ChatSummary extends ChatFiles, Findings {
@@ -67,7 +73,7 @@ export function lastModified({ files }: ChatFiles): number {
 }
 
 export function isHealable({ damage, turns }: Findings): boolean {
-  return damage.length > 0 && turns > 0 && allowsHealing(damage);
+  return turns > 0 && canHeal(damage);
 }
 
 export function isLost({ state }: Pick<Chat, 'state'>): boolean {

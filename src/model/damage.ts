@@ -15,6 +15,7 @@ const DAMAGE = {
   wiped: 'the file has no turns, although the index says that it had some',
   'no-history-item': 'its history item is missing or is a placeholder',
   'no-messages': 'its message list is missing or was wiped',
+  'bad-model-history': 'the history that the model sees is cut off, and Roo would overwrite it',
   'not-utf8': 'the file is saved as UTF-16; save it as UTF-8',
   'later-format': 'it was written by a later editor than Chat Rescue knows',
   unreadable: 'the file cannot be read',
@@ -25,8 +26,12 @@ export type Damage = keyof typeof DAMAGE;
 /** Kinds where we cannot tell what the file holds, so rewriting it could lose something. */
 const HANDS_OFF: ReadonlySet<Damage> = new Set(['not-utf8', 'later-format', 'unreadable']);
 
-export function allowsHealing(damage: readonly Damage[]): boolean {
-  return !damage.some((kind) => HANDS_OFF.has(kind));
+/** Stands in for a prompt of which nothing is left, so that its answer can be kept. */
+export const LOST_PROMPT = '(This prompt was lost.)';
+
+/** Roo's model history is never written, though the task's other files may be healed from it. */
+export function canHeal(damage: readonly Damage[]): boolean {
+  return damage.some((kind) => kind !== 'bad-model-history') && !damage.some((kind) => HANDS_OFF.has(kind));
 }
 
 export function describeDamage(damage: readonly Damage[], cause?: string): string {

@@ -1,4 +1,4 @@
-export const SOURCE_IDS = ['vscode'] as const;
+export const SOURCE_IDS = ['vscode', 'roo', 'roo-nightly', 'zoo'] as const;
 export type SourceId = (typeof SOURCE_IDS)[number];
 
 export const EMPTY_WINDOW = 'empty-window';

@@ -14,8 +14,8 @@ export function writeChatFiles(
 ): void {
   withFiles((open, closeAll) => {
     const files = make(open);
-    for (const [position, { path, content }] of files.entries()) {
-      const stamp = chat.files.find((file) => file.path === path)?.stamp;
+    for (const [position, { path, content, stamp: expected }] of files.entries()) {
+      const stamp = expected ?? chat.files.find((file) => file.path === path)?.stamp;
       // Windows cannot replace a file that is open, so the inputs are closed once the last of them has been read.
       door.write(
         { storeId, chatId: chat.id, path, stamp },

@@ -71,7 +71,7 @@ function chatOf(summary: ChatSummary, scan: StoreScan): Chat {
     damage,
     workspaceId: scan.store.id,
     title: rename ?? (fileTitle || asText(asFields(entry).title) || `Chat ${summary.id.slice(0, 8)}`),
-    state: damage.length > 0 ? 'damaged' : stateOfIntact(summary, scan),
+    state: damage.length > 0 ? stateOfDamaged(damage) : stateOfIntact(summary, scan),
     renamed: rename !== undefined,
     archived: isArchived(summary.id, index),
   };
@@ -85,7 +85,13 @@ function damageWithoutTurns({ damage }: ChatSummary, entry: unknown): readonly D
   return harmful.length === 0 && isEmpty === false ? ['wiped'] : harmful;
 }
 
-function stateOfIntact({ id, turns, beingWritten }: ChatSummary, { index }: StoreScan): ChatState {
+function stateOfDamaged(damage: readonly Damage[]): ChatState {
+  // A history item is to Roo what an index entry is to VS Code.
+  return damage.every((kind) => kind === 'no-history-item') ? 'unlisted' : 'damaged';
+}
+
+function stateOfIntact({ id, turns, beingWritten }: ChatSummary, { store, index }: StoreScan): ChatState {
+  if (!store.database) return turns > 0 ? 'listed' : 'empty';
   if (index.status === 'accepted' && isShown(id, index.entries.get(id))) return 'listed';
   if (turns === 0) return 'empty';
   return index.status === 'unknown' || beingWritten ? 'unknown' : 'unlisted';

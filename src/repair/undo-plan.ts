@@ -5,7 +5,7 @@ import { isValidEntry } from '../model/chat-index';
 import { type Obstacle, obstacleOf } from '../model/plan';
 import { asFields, asText } from '../model/values';
 import { readDatabase } from '../storage/database/state-database';
-import { describeFile, digestOf, digestOfFile } from '../storage/files';
+import { digestOf, digestOfFile } from '../storage/files';
 import { isRepair, listRuns, readSteps, type StoredStep, type ValueChange } from '../storage/journal';
 import { readKept } from '../storage/vault';
 
@@ -20,7 +20,8 @@ export interface UndoItem {
 export interface UndoStep {
   readonly step: StoredStep;
   readonly path: string;
-  readonly stamp: string | undefined;
+  /** The database's stamp when its values were read. */
+  readonly stamp?: string;
   /** `bytes` puts the whole file back. `values` edits a database that has had other changes since. */
   readonly how: 'bytes' | 'values' | 'nothing';
   readonly entries: readonly ValueChange[];
@@ -67,7 +68,6 @@ async function planSteps(userData: string, steps: readonly StoredStep[]): Promis
     const base: UndoStep = {
       step,
       path: file,
-      stamp: undefined,
       how: 'nothing',
       entries: [],
       marks: [],
@@ -75,15 +75,17 @@ async function planSteps(userData: string, steps: readonly StoredStep[]): Promis
       skipped: [],
     };
     try {
-      return await plan({ ...base, stamp: describeFile(file)?.stamp });
+      return await plan(base);
     } catch (error) {
       return { ...base, obstacle: obstacleOf(error) };
     }
   };
+  // Last step first, each seeing its file as the undoing of the later ones will leave it.
+  const digests = new Map<string, string | null>();
   const files: UndoStep[] = [];
-  for (const step of steps) {
+  for (const step of steps.toReversed()) {
     if (!isDatabaseStep(step) && step.after !== undefined)
-      files.push(await guarded(step, (base) => planFile(userData, base)));
+      files.push(await guarded(step, (base) => planFile(userData, base, digests)));
   }
   const keptFiles = new Set(files.flatMap(({ skipped }) => skipped.map(keyOf)));
   const databases: UndoStep[] = [];
@@ -96,20 +98,22 @@ async function planSteps(userData: string, steps: readonly StoredStep[]): Promis
     file.step.before === null && file.items.some((item) => keptEntries.has(keyOf(item)))
       ? { ...file, how: 'nothing', items: [], skipped: file.items }
       : file;
-  return [...databases, ...files.map(spare).reverse()];
+  return [...databases, ...files.map(spare)];
 }
 
 function keyOf({ storeId, id }: Pick<UndoItem, 'storeId' | 'id'>): string {
   return `${storeId}/${id}`;
 }
 
-function planFile(userData: string, base: UndoStep): UndoStep {
+function planFile(userData: string, base: UndoStep, digests: Map<string, string | null>): UndoStep {
   const { storeId, chatId, before, after } = base.step;
   const item: UndoItem = { storeId, id: chatId ?? path.basename(base.path), what: 'file' };
-  const digest = digestOfFile(base.path) ?? null;
-  if (digest === after) return { ...base, how: 'bytes', items: [item] };
-  const isAsBefore = digest === (before ? digestOf(readKept(userData, before)) : null);
-  return isAsBefore ? base : { ...base, skipped: [item] };
+  const digest = digests.has(base.path) ? digests.get(base.path) : (digestOfFile(base.path) ?? null);
+  const original = before ? digestOf(readKept(userData, before)) : null;
+  if (digest === original) return base;
+  if (digest !== after) return { ...base, skipped: [item] };
+  digests.set(base.path, original);
+  return { ...base, how: 'bytes', items: [item] };
 }
 
 async function planDatabase(base: UndoStep, keptFiles: ReadonlySet<string>): Promise<UndoStep> {

@@ -1,8 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import { parseIndex } from '../formats/vscode/index-text';
+import { NotNowError } from '../model/errors';
 import { type Obstacle, obstacleOf } from '../model/plan';
 import { readDatabase, writeIndex } from '../storage/database/state-database';
-import { digestOf, digestOfFile } from '../storage/files';
+import { describeFile, digestOf, digestOfFile } from '../storage/files';
 import { type ValueChange, writeStep } from '../storage/journal';
 import { readKept } from '../storage/vault';
 import type { WriteDoor } from '../storage/write-door';
@@ -40,8 +41,10 @@ export async function applyUndo(door: WriteDoor, scope: UndoScope, { filesOnly =
   return { undone, obstacles, skipped: steps.flatMap((step) => step.skipped), databaseLeft: steps.some(isLeft) };
 }
 
-function restoreBytes(door: WriteDoor, { step, path, stamp }: UndoStep): boolean {
-  const { storeId, chatId, before } = step;
+function restoreBytes(door: WriteDoor, { step, path }: UndoStep): boolean {
+  const { storeId, chatId, before, after } = step;
+  const stamp = describeFile(path)?.stamp;
+  if ((digestOfFile(path) ?? null) !== after) throw new NotNowError(`${path} has just changed. Try again.`);
   const target = { storeId, chatId, path, stamp, entries: step.entries && [] };
   if (before) door.write(target, readKept(door.userData, before));
   else door.remove(target);

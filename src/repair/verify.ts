@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { canHeal } from '../model/damage';
 import type { Change } from '../model/plan';
 import type { Diagnosis } from './diagnose';
 
@@ -9,7 +10,7 @@ export function verifier({ chats, index }: Diagnosis): (change: Change) => boole
     const chat = byId.get(change.id);
     switch (change.kind) {
       case 'heal':
-        return chat !== undefined && chat.damage.length === 0 && !chat.beingWritten && chat.turns >= change.turns;
+        return chat !== undefined && !canHeal(chat.damage) && !chat.beingWritten && chat.turns >= change.turns;
       case 'list':
         return index.status === 'accepted' && isDeepStrictEqual(index.entries.get(change.id), change.entry);
       case 'unlist':

@@ -1,9 +1,13 @@
 import type { SourceId, Store } from '../model/store';
+import { rooSource } from './roo/source';
 import type { Source } from './source';
 import { vscodeSource } from './vscode/source';
 
 export const SOURCES: Readonly<Record<SourceId, Source>> = {
   vscode: vscodeSource,
+  roo: rooSource('roo'),
+  'roo-nightly': rooSource('roo-nightly'),
+  zoo: rooSource('zoo'),
 };
 
 export function findStores(userData: string): Store[] {

@@ -20,6 +20,8 @@ export interface ScanOptions {
   readonly progress?: Progress;
   /** Indexes that the editor itself reported, by store id. A browser-hosted editor has no database to read. */
   readonly reported?: ReadonlyMap<string, IndexTexts>;
+  /** The chats that a running assistant says that it lists, by store id. */
+  readonly knownIds?: ReadonlyMap<string, readonly string[]>;
   readonly spares?: ReadonlyMap<string, readonly Spare[]>;
 }
 
@@ -46,7 +48,9 @@ export class StoreScanner {
     const listings = await this.listAtRest(stores, options.progress);
     // The index is read last: the editor writes a chat first and its entry after it.
     const scans: StoreScan[] = [];
-    for (const { store, summaries, obstacle } of listings) {
+    for (const { store, summaries: found, obstacle } of listings) {
+      const summaries =
+        (await SOURCES[store.source].review?.(this.userData, found, options.knownIds?.get(store.id))) ?? found;
       const index = obstacle ? { index: UNKNOWN_INDEX, obstacle } : await this.indexOf(store, options);
       // A database that cannot be used is none of our business where there is no chat to list in it.
       scans.push({ store, summaries, ...index, obstacle: summaries.length > 0 ? index.obstacle : obstacle });

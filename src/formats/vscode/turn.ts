@@ -1,10 +1,8 @@
-import type { Damage } from '../../model/damage';
+import { type Damage, LOST_PROMPT } from '../../model/damage';
 import { asFields, asList, asText, isFields } from '../../model/values';
 import { OPEN_OBJECT, QUOTE } from '../json/scanner';
 import { fieldsOf, itemsOf, type JsonNode, type JsonObject, literal, Slice, valueOf } from '../json/tree';
 import { turnId } from './shape';
-
-const LOST_PROMPT = '(This prompt was lost.)';
 
 /** VS Code throws on any other kind, and then treats the whole chat as empty. */
 const PROMPT_PART_KINDS: ReadonlySet<unknown> = new Set([

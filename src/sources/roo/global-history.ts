@@ -1,0 +1,41 @@
+import path from 'node:path';
+import type { ChatSummary } from '../../model/chat';
+import { ROO_FLAVOURS, type RooId } from '../../model/roo-flavours';
+import { asFields, asList, asText, parseJson } from '../../model/values';
+import { readKeys } from '../../storage/database/state-database';
+import { globalStorage } from '../../storage/user-data';
+import { fileNamed, HISTORY_ITEM } from './task-files';
+
+/** The ids in Roo's `taskHistory`, from its global state or its API. */
+export function idsInHistory(state: unknown): string[] {
+  return asList(asFields(state).taskHistory).flatMap((item) => asText(asFields(item).id) ?? []);
+}
+
+/**
+ * Before 3.49 Roo kept its history in the editor's global state, and no task had a history item. A task that is
+ * known there is not lost, and an item of ours would stand in the way of the fuller one that Roo's upgrade writes.
+ */
+export async function excuseOldTasks(
+  userData: string,
+  source: RooId,
+  tasks: readonly ChatSummary[],
+  reportedIds?: readonly string[],
+): Promise<readonly ChatSummary[]> {
+  if (tasks.length === 0 || tasks.some((task) => fileNamed(task, HISTORY_ITEM))) return tasks;
+  const known = new Set(reportedIds ?? (await storedIds(userData, source)));
+  return tasks.map((task) =>
+    known.has(task.id) ? { ...task, damage: task.damage.filter((kind) => kind !== 'no-history-item') } : task,
+  );
+}
+
+async function storedIds(userData: string, source: RooId): Promise<string[]> {
+  try {
+    const [state] = await readKeys(path.join(globalStorage(userData), 'state.vscdb'), [
+      ROO_FLAVOURS[source].extensionId,
+    ]);
+    return idsInHistory(parseJson(state));
+  } catch {
+    // Without a readable global state, Roo has lost these tasks too.
+    return [];
+  }
+}

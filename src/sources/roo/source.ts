@@ -1,0 +1,46 @@
+import { lastActivity } from '../../formats/roo/history-item';
+import { isFromUser, isResumePrompt, textOf } from '../../formats/roo/messages';
+import { environmentOf } from '../../formats/roo/model-history';
+import { type ChatFiles, type Findings, lastModified } from '../../model/chat';
+import { ROO_FLAVOURS, type RooId } from '../../model/roo-flavours';
+import { asNumber, asText } from '../../model/values';
+import { firstLine } from '../../model/wording';
+import type { Open, Source } from '../source';
+import { excuseOldTasks } from './global-history';
+import { healTask } from './heal-task';
+import { findRooStores } from './stores';
+import { openTask } from './task';
+import { listTasks } from './task-files';
+
+/** Roo removes these from the end of a task when it opens it. */
+const PRUNED_KINDS = ['say:reasoning', 'say:api_req_started'];
+
+export function rooSource(id: RooId): Source {
+  return {
+    name: ROO_FLAVOURS[id].name,
+    stores: (userData) => findRooStores(userData, id),
+    list: listTasks,
+    check: checkTask,
+    review: (userData, tasks, knownIds) => excuseOldTasks(userData, id, tasks, knownIds),
+    turnKeys: (chat, open) =>
+      openTask(chat, open)
+        .messages.filter((message) => !isResumePrompt(message) && !PRUNED_KINDS.includes(message.kind))
+        .map(({ ts }) => String(ts)),
+    heal: healTask,
+  };
+}
+
+function checkTask(chat: ChatFiles, open: Open): Findings {
+  const { messages, item, modelHistory, damage, lostBytes } = openTask(chat, open);
+  const storedTitle = damage.includes('no-history-item') ? undefined : asText(item?.title || item?.task);
+  return {
+    title: firstLine(storedTitle ?? textOf(messages[0]).trim()),
+    lastMessageDate: lastActivity(messages) ?? asNumber(item?.ts) ?? lastModified(chat),
+    turns: messages.filter(isFromUser).length,
+    damage,
+    lostBytes,
+    projectFolder: asText(item?.workspace) ?? environmentOf(modelHistory).workspace,
+    parentId: asText(item?.parentTaskId),
+    actsWhenOpened: item?.pendingAction ? true : undefined,
+  };
+}

@@ -1,0 +1,34 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { parse as parseSettings } from 'jsonc-parser';
+import { ROO_FLAVOURS, type RooId } from '../../model/roo-flavours';
+import type { Store } from '../../model/store';
+import { asFields, asText } from '../../model/values';
+import { digestOf, namesIn, readText } from '../../storage/files';
+import { globalStorage } from '../../storage/user-data';
+
+export const CUSTOM_PATH_SETTING = 'customStoragePath';
+
+export function rooStore(userData: string, source: RooId, customPath = ''): Store {
+  const { name, extensionId } = ROO_FLAVOURS[source];
+  const base = customPath || path.join(globalStorage(userData), extensionId.toLowerCase());
+  const id = customPath ? `${source}-${digestOf([path.resolve(customPath)]).slice(0, 8)}` : source;
+  return { id, source, name, folder: path.resolve(base, 'tasks') };
+}
+
+/** One store for each folder that the default profile, another profile or a server's settings make Roo use. */
+export function findRooStores(userData: string, source: RooId): Store[] {
+  const profiles = path.join(userData, 'User', 'profiles');
+  const customPathIn = (folder: string): string | undefined => {
+    const key = `${ROO_FLAVOURS[source].prefix}.${CUSTOM_PATH_SETTING}`;
+    const text = readText(path.join(folder, 'settings.json'));
+    return text?.includes(key) ? asText(asFields(parseSettings(text))[key]) : undefined;
+  };
+  const customPaths = new Set([
+    customPathIn(path.join(userData, 'Machine')) ?? customPathIn(path.join(userData, 'User')) ?? '',
+    ...namesIn(profiles).map((profile) => customPathIn(path.join(profiles, profile)) ?? ''),
+  ]);
+  return Array.from(customPaths, (customPath) => rooStore(userData, source, customPath)).filter(({ folder }) =>
+    fs.existsSync(folder),
+  );
+}
