@@ -1,5 +1,6 @@
 import { type Chat, explainState } from '../model/chat';
-import { type Change, explainChange, type Outcome, type Plan, planNotes, tally, VERBS } from '../model/plan';
+import { groupBy } from '../model/group-by';
+import { type Change, explainChange, leftAlone, type Outcome, type Plan, planNotes, tally, VERBS } from '../model/plan';
 import type { Store } from '../model/store';
 import { count, shorten } from '../model/wording';
 import { idShortener } from './names';
@@ -7,12 +8,6 @@ import type { Session } from './session';
 import type { Cell } from './terminal';
 
 const TITLE_WIDTH = 70;
-
-/** The damaged and orphaned chats that the plan leaves as they are. */
-export function leftAlone({ chats, changes }: Plan): Chat[] {
-  const cured = new Set(changes.filter(({ kind }) => kind !== 'list').map(({ id }) => id));
-  return chats.filter(({ id, state }) => (state === 'damaged' || state === 'orphaned') && !cured.has(id));
-}
 
 export function isWorthReporting(plan: Plan): boolean {
   return plan.changes.length > 0 || plan.obstacle !== undefined || leftAlone(plan).length > 0;
@@ -69,19 +64,9 @@ export function printOutcome(session: Session, { store, done, failed, obstacle, 
   const { terminal, names } = session;
   const summary = [tally(done, 'done'), rebuiltDatabase && 'rebuilt the database'].filter(Boolean).join(', ');
   if (summary) terminal.say(...storeHeading(session, store), { text: summary, colour: 'green' });
-  const reasons = new Map<string, string[]>(obstacle ? [[obstacle.message, []]] : []);
-  for (const failure of failed) {
-    const { message } = failure.obstacle;
-    reasons
-      .set(message, reasons.get(message) ?? [])
-      .get(message)
-      ?.push(failure.change.id);
-  }
-  for (const [reason, ids] of reasons) {
-    const what =
-      ids.length === 0
-        ? 'nothing was written'
-        : `${ids.length === 1 ? `chat ${ids[0]}` : count(ids.length, 'change')} failed`;
+  if (obstacle) terminal.warn(`${names.store(store)}: nothing was written. ${names.message(obstacle.message)}`);
+  for (const [reason, failures] of groupBy(failed, (failure) => failure.obstacle.message)) {
+    const what = `${failures.length === 1 ? `chat ${failures[0]?.change.id}` : count(failures.length, 'change')} failed`;
     terminal.warn(`${names.store(store)}: ${what}. ${names.message(reason)}`);
   }
 }

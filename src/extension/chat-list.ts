@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import type { Chat } from '../model/chat';
 import { messageOf } from '../model/errors';
+import type { Pane } from '../model/pane';
 import { readIndexFromLog } from './chat-editor/index-log';
 import type { Engine } from './engine/client';
 import type { Listing } from './engine/listing';
@@ -20,6 +21,9 @@ export class ChatList implements vscode.Disposable {
 
   private readonly changed = new vscode.EventEmitter<Listing>();
   readonly onDidChange = this.changed.event;
+  private readonly scanned = new vscode.EventEmitter<Listing>();
+  /** Also fires when the listing is the same as before. */
+  readonly onDidScan = this.scanned.event;
 
   private readonly watcher = new FolderWatcher(() => this.refreshSoon());
   private readonly scans = new Queue();
@@ -36,6 +40,20 @@ export class ChatList implements vscode.Disposable {
     return this.listing?.chats ?? [];
   }
 
+  find({ source, chatId }: Pick<Pane, 'source' | 'chatId'>): Chat | undefined {
+    return this.chats.find((chat) => chat.id === chatId && chat.source === source);
+  }
+
+  /** The listing, once there is one. */
+  async current(): Promise<Listing> {
+    return this.listing ?? this.rescan();
+  }
+
+  /** Reads the files as they are now. */
+  rescan(): Promise<Listing> {
+    return this.scans.run(() => this.follow());
+  }
+
   /** Reads the files and the index as they are now. */
   refresh(): Promise<Listing> {
     return this.scans.run(async () => {
@@ -47,10 +65,7 @@ export class ChatList implements vscode.Disposable {
   refreshSoon(): void {
     this.timer ??= setTimeout(() => {
       this.timer = undefined;
-      inBackground(
-        'refresh',
-        this.scans.run(() => this.follow()),
-      );
+      inBackground('scan', this.rescan());
     }, this.delay);
   }
 
@@ -58,9 +73,10 @@ export class ChatList implements vscode.Disposable {
     clearTimeout(this.timer);
     this.watcher.dispose();
     this.changed.dispose();
+    this.scanned.dispose();
   }
 
-  private async follow(): Promise<void> {
+  private async follow(): Promise<Listing> {
     const start = performance.now();
     let listing = await this.engine.list();
     this.delay = Math.max(SETTLE_MS, (performance.now() - start) / DUTY_CYCLE);
@@ -69,18 +85,18 @@ export class ChatList implements vscode.Disposable {
       await this.syncIndex();
       listing = await this.engine.list();
     }
-    this.publish(listing);
+    return this.publish(listing);
   }
 
   private async syncIndex(): Promise<void> {
     if (!this.place.inBrowser) return;
     try {
-      await this.engine.reportIndex({ index: await readIndexFromLog() });
+      await this.engine.tell({ index: { index: await readIndexFromLog() } });
       this.indexProblem = undefined;
     } catch (error) {
       this.indexProblem = messageOf(error);
       log.warn(this.indexProblem);
-      await this.engine.reportIndex(undefined);
+      await this.engine.tell({ index: undefined });
     }
   }
 
@@ -89,7 +105,8 @@ export class ChatList implements vscode.Disposable {
     const isNew = listing.digest !== this.listing?.digest || listing.problems.length !== this.listing.problems.length;
     this.listing = listing;
     if (this.watcher.watch(listing.watch)) this.refreshSoon();
-    if (isNew || listing.chats.some((chat) => chat.beingWritten)) this.changed.fire(listing);
+    if (isNew) this.changed.fire(listing);
+    this.scanned.fire(listing);
     if (listing.chats.some((chat) => chat.beingWritten)) this.refreshSoon();
     return listing;
   }

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { EMPTY_WINDOW } from '../model/store';
@@ -6,15 +7,29 @@ import type { Place } from './place';
 /** A second window on a server gets the storage folder `<id>-1`, while its chats stay under `<id>`. */
 const NUMBERED_FOLDER = /^(-?[\da-f]+)-\d+$/;
 
-export function findPlace({ storageUri, globalStorageUri }: vscode.ExtensionContext): Place {
-  const folder = storageUri && path.basename(path.dirname(storageUri.fsPath));
+export function findPlace(context: vscode.ExtensionContext): Place {
+  const { storageUri, globalStorageUri } = context;
+  const slot = storageUri && path.basename(path.dirname(storageUri.fsPath));
+  const storeId = slot?.replace(NUMBERED_FOLDER, '$1') ?? EMPTY_WINDOW;
+  const appPid = Number(process.env.VSCODE_PID) || undefined;
   return {
     userData: path.resolve(globalStorageUri.fsPath, '..', '..', '..'),
-    storeId: folder?.replace(NUMBERED_FOLDER, '$1') ?? EMPTY_WINDOW,
+    storeId,
     windowDatabase: storageUri && path.resolve(storageUri.fsPath, '..', 'state.vscdb'),
-    folders: (vscode.workspace.workspaceFolders ?? []).map(({ uri }) => uri.fsPath),
+    window: {
+      key: slot ? storeId : `${storeId}/${emptyWindowId(context)}`,
+      slot: slot ?? '',
+      appPid: appPid ?? process.ppid,
+    },
     editorVersion: vscode.version,
     inBrowser: vscode.env.uiKind === vscode.UIKind.Web,
-    appPid: Number(process.env.VSCODE_PID) || undefined,
+    appPid,
   };
+}
+
+/** Empty windows share their chats, but each has a state of its own. */
+function emptyWindowId({ workspaceState }: vscode.ExtensionContext): string {
+  const id = workspaceState.get<string>('windowId') ?? randomUUID();
+  void workspaceState.update('windowId', id);
+  return id;
 }

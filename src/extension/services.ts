@@ -1,7 +1,9 @@
 import type * as vscode from 'vscode';
 import type { ChatList } from './chat-list';
 import type { Engine } from './engine/client';
+import type { PaneTracker } from './panes/pane-tracker';
 import type { Place } from './place';
+import type { RooConnections } from './roo/connections';
 
 /** What every feature of the extension stands on. */
 export interface Services {
@@ -9,4 +11,6 @@ export interface Services {
   readonly place: Place;
   readonly engine: Engine;
   readonly list: ChatList;
+  readonly roo: RooConnections;
+  readonly tracker: PaneTracker;
 }

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type * as vscode from 'vscode';
 
 /** The first value that `find` gives, now or after one of the events. Undefined if none comes in time. */
@@ -31,4 +32,13 @@ export class Queue {
     this.last = result.catch(() => undefined);
     return result;
   }
+}
+
+const POLL_MS = 15;
+
+/** Whether a condition that no event announces comes true in time. Only for the span of something the user asked for. */
+export async function becomesTrue(condition: () => boolean, patienceMs: number): Promise<boolean> {
+  const deadline = performance.now() + patienceMs;
+  while (!condition() && performance.now() < deadline) await sleep(POLL_MS);
+  return condition();
 }

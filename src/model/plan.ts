@@ -14,6 +14,8 @@ export interface ListChange extends ChatChange {
   readonly kind: 'list';
   readonly reason: 'missing' | 'invalid' | 'hidden' | 'discarded';
   readonly entry: IndexEntry;
+  /** The entry that it replaces. */
+  readonly before?: unknown;
 }
 
 export interface UnlistChange extends ChatChange {
@@ -139,7 +141,7 @@ export function explainChange(change: Change): string {
 }
 
 /** Such as "listed 12 chats, healed 1 chat". */
-export function tally(changes: readonly Pick<Change, 'kind'>[], tense: 'todo' | 'done'): string {
+export function tally(changes: readonly { readonly kind: string }[], tense: 'todo' | 'done'): string {
   return Object.entries(VERBS)
     .map(([kind, verbs]) => [verbs[tense], changes.filter((change) => change.kind === kind).length] as const)
     .filter(([, amount]) => amount > 0)
@@ -157,4 +159,20 @@ export function planNotes({ chats, rebuildsDatabase, displaced }: Plan): string[
       `VS Code lists only its newest chats, so ${count(displaced, 'older chat')} will go over the cap. No file is lost.`,
     overCap > 0 && `${count(overCap, 'chat is', 'chats are')} over VS Code’s cap: intact, but too old for it to list.`,
   ].filter((note) => note !== false);
+}
+
+/** The damaged and orphaned chats that the plan leaves as they are. */
+export function leftAlone({ chats, changes }: Plan): Chat[] {
+  const cured = new Set(changes.filter(({ kind }) => kind !== 'list').map(({ id }) => id));
+  return chats.filter(({ id, state }) => (state === 'damaged' || state === 'orphaned') && !cured.has(id));
+}
+
+export interface Job {
+  readonly store: Store;
+  readonly intent: Intent;
+}
+
+/** The job of applying a plan that the user has seen and agreed to. */
+export function jobOf(plan: Plan): Job {
+  return { store: plan.store, intent: approve(plan) };
 }

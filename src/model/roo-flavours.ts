@@ -2,14 +2,12 @@ import type { SourceId } from './store';
 
 /** Roo Code and the extensions that share its files and its commands. */
 export const ROO_FLAVOURS = {
-  roo: { name: 'Roo Code', extensionId: 'RooVeterinaryInc.roo-cline', prefix: 'roo-cline' },
-  'roo-nightly': {
-    name: 'Roo Code Nightly',
-    extensionId: 'RooVeterinaryInc.roo-code-nightly',
-    prefix: 'roo-code-nightly',
-  },
-  zoo: { name: 'Zoo Code', extensionId: 'ZooCodeOrganization.zoo-code', prefix: 'zoo-code' },
+  roo: { extensionId: 'RooVeterinaryInc.roo-cline', prefix: 'roo-cline' },
+  'roo-nightly': { extensionId: 'RooVeterinaryInc.roo-code-nightly', prefix: 'roo-code-nightly' },
+  zoo: { extensionId: 'ZooCodeOrganization.zoo-code', prefix: 'zoo-code' },
 } as const;
+
+export const CUSTOM_PATH_SETTING = 'customStoragePath';
 
 export type RooId = keyof typeof ROO_FLAVOURS;
 

@@ -1,6 +1,14 @@
 export const SOURCE_IDS = ['vscode', 'roo', 'roo-nightly', 'zoo'] as const;
 export type SourceId = (typeof SOURCE_IDS)[number];
 
+/** Each assistant's name, as its users know it. */
+export const SOURCE_NAMES: Readonly<Record<SourceId, string>> = {
+  vscode: 'Chat',
+  roo: 'Roo Code',
+  'roo-nightly': 'Roo Code Nightly',
+  zoo: 'Zoo Code',
+};
+
 export const EMPTY_WINDOW = 'empty-window';
 
 /** One place where an assistant keeps chats: a workspace's storage folder, or an assistant's own folder. */

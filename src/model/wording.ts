@@ -24,3 +24,7 @@ export function byteSize(bytes: number): string {
   const power = Math.min(Math.floor(Math.log2(Math.max(bytes, 1)) / 10), units.length - 1);
   return power === 0 ? count(bytes, 'byte') : `${Number((bytes / 1024 ** power).toFixed(1))} ${units[power]}`;
 }
+
+export function capitalized(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}

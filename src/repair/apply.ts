@@ -1,5 +1,5 @@
 import {
-  approve,
+  type Job,
   type Change,
   changesIndex,
   type Plan,
@@ -9,7 +9,6 @@ import {
   obstacleOf,
   type Outcome,
 } from '../model/plan';
-import type { Store } from '../model/store';
 import type { ScanOptions, StoreScanner } from '../sources/store-scanner';
 import { isUnsettled, settle } from '../storage/database/settle';
 import { writeIndex } from '../storage/database/state-database';
@@ -20,16 +19,6 @@ import type { Diagnosis } from './diagnose';
 import { examine } from './examine';
 import { entriesAfter, entryEdits, planRepair } from './plan';
 import { verifier } from './verify';
-
-export interface Job {
-  readonly store: Store;
-  readonly intent: Intent;
-}
-
-/** The job of applying a plan that the user has seen and agreed to. */
-export function jobOf(plan: Plan): Job {
-  return { store: plan.store, intent: approve(plan) };
-}
 
 export interface ApplyOptions extends ScanOptions {
   /** Leaves the database alone, as a running editor requires. */
@@ -98,7 +87,7 @@ class StoreRepair {
     for (const change of this.plan(diagnosis).changes) {
       if (changesIndex(change)) continue;
       try {
-        healChat(this.door, diagnosis.store.id, chats.get(change.id)!);
+        healChat(this.door, diagnosis.store, chats.get(change.id)!);
         this.written.push(change);
       } catch (error) {
         this.failed.push({ change, obstacle: obstacleOf(error) });

@@ -1,4 +1,6 @@
 import type { Chat } from '../model/chat';
+import { isRoo } from '../model/roo-flavours';
+import type { Store } from '../model/store';
 import type { NewFile, Open } from '../sources/source';
 import { SOURCES } from '../sources/sources';
 import { rewriteSession } from '../sources/vscode/source';
@@ -30,8 +32,10 @@ function* followedBy<T>(items: Iterable<T>, then: () => void): Generator<T> {
   then();
 }
 
-export function healChat(door: WriteDoor, storeId: string, chat: Chat): void {
-  writeChatFiles(door, storeId, chat, (open) => SOURCES[chat.source].heal?.(chat, open) ?? []);
+export function healChat(door: WriteDoor, store: Store, chat: Chat): void {
+  writeChatFiles(door, store.id, chat, (open) => SOURCES[chat.source].heal?.(chat, open) ?? []);
+  // A running Roo otherwise takes five minutes to notice a task that it did not know.
+  if (isRoo(chat.source)) door.nudge(store.folder);
 }
 
 /** Puts a rename that only the index knows into the file, since VS Code reverts it on opening the chat. */

@@ -16,9 +16,9 @@ export interface Clearance {
   readonly obstacle?: Obstacle;
 }
 
-function isSafeToOpen(chat: Chat | undefined): chat is Chat {
+function isSafeToOpen(chat: Chat | undefined): boolean {
   // VS Code deletes a chat that it loads as empty, when its tab closes.
-  return chat !== undefined && chat.turns > 0 && chat.damage.length === 0;
+  return chat !== undefined && chat.turns > 0 && chat.damage.length === 0 && !chat.beingWritten;
 }
 
 /** Checks chats afresh and keeps a copy of each, since an assistant destroys some damaged chats on opening them. */
@@ -36,10 +36,11 @@ export function clearForHandOver(
     const obstacles = new Map<string, Obstacle>();
     let { index, chats } = await look();
     let pinned = false;
-    for (const chat of ids.map((id) => chats.get(id)).filter(isSafeToOpen)) {
+    for (const chat of ids.flatMap((id) => chats.get(id) ?? [])) {
       try {
-        takeCopy(door.userData, store, index, chat);
-        if (!chat.renamed || openChatIds.includes(chat.id)) continue;
+        // A damaged chat is copied too: if it is open somewhere, closing it can delete it.
+        if (chat.turns > 0) takeCopy(door.userData, store, index, chat);
+        if (!isSafeToOpen(chat) || !chat.renamed || openChatIds.includes(chat.id)) continue;
         pinRename(door, chat);
         pinned = true;
       } catch (error) {

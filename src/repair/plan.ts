@@ -86,11 +86,13 @@ function planListings(
     const { id } = chat;
     const entry = remaining.get(id);
     const list = (reason: ListChange['reason'], title = chat.title): ListChange[] => [
-      { kind: 'list', id, title, reason, entry: entryFor({ ...chat, title }, entry) },
+      { kind: 'list', id, title, reason, entry: entryFor({ ...chat, title }, entry), before: entry },
     ];
     if (remaining.has(id) && !isValidEntry(entry)) return list('invalid');
     if (isValidEntry(entry) && isShown(id, entry)) {
-      return index.status === 'rejected' ? [{ kind: 'list', id, title: chat.title, reason: 'discarded', entry }] : [];
+      return index.status === 'rejected'
+        ? [{ kind: 'list', id, title: chat.title, reason: 'discarded', entry, before: entry }]
+        : [];
     }
     if (!needsEntry(chat, index) || over.has(id)) return [];
     return entry ? list('hidden') : list('missing', renames.get(id));

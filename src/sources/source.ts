@@ -15,8 +15,6 @@ export interface NewFile {
 
 /** All that Chat Rescue knows about one assistant's files. */
 export interface Source {
-  /** The assistant's name, as its users know it. */
-  readonly name: string;
   stores(userData: string): Store[];
   /** Finds the chats without reading them. */
   list(store: Store): ChatFiles[];

@@ -68,6 +68,10 @@ export function readSteps(userData: string, run: string): StoredStep[] {
   });
 }
 
+export function countSteps(userData: string, run: string): number {
+  return recordsIn(runFolder(userData, run)).length;
+}
+
 export function stepFile(userData: string, run: string, sequence: number): string {
   return recordPath(runFolder(userData, run), String(sequence).padStart(6, '0'));
 }

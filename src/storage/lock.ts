@@ -59,8 +59,12 @@ export async function acquireLock(
 }
 
 /** Runs `work` as the only writer in this user-data folder, across windows, helpers and command lines. */
-export async function withWriteLock<T>(userData: string, work: () => T | Promise<T>): Promise<T> {
-  const release = await acquireLock(userData, 'write', WRITER_PATIENCE_MS);
+export function withWriteLock<T>(userData: string, work: () => T | Promise<T>): Promise<T> {
+  return withLock(userData, 'write', work);
+}
+
+export async function withLock<T>(userData: string, name: string, work: () => T | Promise<T>): Promise<T> {
+  const release = await acquireLock(userData, name, WRITER_PATIENCE_MS);
   if (!release) throw new NotNowError('Another Chat Rescue is writing here. Try again when it is done.');
   try {
     return await work();

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { NotNowError } from '../model/errors';
 import { clearStrayFiles, type Content, whileBusy, writeAtomically } from './atomic-write';
 import { describeFile, unlessMissing, withFiles } from './files';
-import { newRun, type Purpose, type Step, stepFile, writeStep } from './journal';
+import { countSteps, newRun, type Purpose, type Step, stepFile, writeStep } from './journal';
 import { withWriteLock } from './lock';
 import { type Kept, keepBytes } from './vault';
 
@@ -29,14 +29,16 @@ export function throughDoor<T>(
 
 /** The only way to change a file that is not ours: keep the original, journal the step, then change it atomically. */
 export class WriteDoor {
-  private steps = 0;
+  private steps: number;
   private readonly preparedFolders = new Set<string>();
 
   constructor(
     readonly userData: string,
     readonly run: string,
     private readonly guard: Guard,
-  ) {}
+  ) {
+    this.steps = countSteps(userData, run);
+  }
 
   write(target: Target, content: Content): void {
     const original = this.check(target);
@@ -79,6 +81,13 @@ export class WriteDoor {
   /** Journals index changes that the editor made at our request. */
   note(target: Omit<Target, 'stamp'>): void {
     this.journal(target, {});
+  }
+
+  /** Makes a program that watches a folder look at it again. */
+  nudge(folder: string): void {
+    const file = path.join(folder, `.chat-rescue-${process.pid}-0.tmp`);
+    fs.writeFileSync(file, '');
+    fs.rmSync(file);
   }
 
   private check(target: Target): fs.Stats | undefined {

@@ -1,6 +1,15 @@
-import { defaultIntent, type Intent, obstaclesOf, type Outcome, type Plan, tally } from '../../model/plan';
+import {
+  defaultIntent,
+  type Intent,
+  type Job,
+  jobOf,
+  obstaclesOf,
+  type Outcome,
+  type Plan,
+  tally,
+} from '../../model/plan';
 import { count } from '../../model/wording';
-import { applyRepairs, type Job, jobOf } from '../../repair/apply';
+import { applyRepairs } from '../../repair/apply';
 import { examine } from '../../repair/examine';
 import { applyPendingFixes } from '../../repair/pending/apply-pending';
 import { hasPendingFixes, readPendingFixes } from '../../repair/pending/records';

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { chatUri } from '../../formats/vscode/chat-uri';
 import type { Chat } from '../../model/chat';
+import { allTabs } from '../panes/layout';
 
 /** The oldest editor that was seen to open a chat by its URI. */
 const OPENS_BY_URI_SINCE = 109;
@@ -13,10 +14,6 @@ export function canOpenByUri(): boolean {
   return major > 1 || minor >= OPENS_BY_URI_SINCE;
 }
 
-export function allTabs(): vscode.Tab[] {
-  return vscode.window.tabGroups.all.flatMap((group) => group.tabs);
-}
-
 export function isChatTab(tab: vscode.Tab): boolean {
   return TabInputChat !== undefined && tab.input instanceof TabInputChat;
 }
@@ -26,10 +23,10 @@ export function chatTabs(): vscode.Tab[] {
 }
 
 /** A chat tab tells nothing but its label, which is the title or the start of it. */
-export function mayShow(tab: vscode.Tab, chat: Chat): boolean {
-  const start = tab.label.replace(/…$/, '').trim();
+export function mayShow(label: string, chat: Chat): boolean {
+  const start = label.replace(/…$/, '').trim();
   const titles = [chat.title, chat.entryFacts?.promptTitle ?? chat.title].map((title) => title.trim());
-  return titles.some((title) => (tab.label.endsWith('…') ? title.startsWith(start) : title === start));
+  return titles.some((title) => (label.endsWith('…') ? title.startsWith(start) : title === start));
 }
 
 /** Loads the chat from its file, whether or not it is indexed, or reveals the pane that has it. */
@@ -39,4 +36,8 @@ export async function openChatTab(id: string, options: vscode.TextDocumentShowOp
 
 export async function moveActiveChatToSidePanel(): Promise<void> {
   await vscode.commands.executeCommand('workbench.action.chat.openInSidebar');
+}
+
+export async function showSidePanel(): Promise<void> {
+  await vscode.commands.executeCommand('workbench.panel.chat.view.copilot.focus');
 }

@@ -30,7 +30,7 @@ export function registerChatCommand(
 ): vscode.Disposable {
   return registerCommand(name, async (node?: Pick<TreeNode, 'type'> & { chat?: Chat }) => {
     if (node?.chat) return run(node.chat);
-    const picks = (list.listing ?? (await list.refresh())).chats.filter(fits).map(pickOf);
+    const picks = (await list.current()).chats.filter(fits).map(pickOf);
     const pick = await vscode.window.showQuickPick(picks, {
       placeHolder: picks.length > 0 ? 'Choose a chat' : 'This window has no such chat',
       matchOnDescription: true,

@@ -1,9 +1,24 @@
 import type { IndexTexts } from '../../formats/vscode/index-text';
+import { ROO_IDS, type RooId } from '../../model/roo-flavours';
 import type { Store } from '../../model/store';
+import { rooStore } from '../../sources/roo/stores';
 import { type ScanOptions, StoreScanner } from '../../sources/store-scanner';
 import { vscodeStore } from '../../sources/vscode/stores';
 import { EditorWatch } from '../../storage/editor-watch';
 import type { Place } from '../place';
+
+/** What can change while the window runs, and only the extension host can see. */
+export interface WindowFacts {
+  /** The paths of the window's folders. */
+  readonly folders: readonly string[];
+  /** The index as the editor last reported it, where there is no database. */
+  readonly index?: IndexTexts;
+  readonly rooPaths: Partial<Record<RooId, string>>;
+  /** The tasks that each running Roo says that it lists. */
+  readonly rooHistory: Partial<Record<RooId, readonly string[]>>;
+  /** Chats that are in a pane here, whichever project they belong to. */
+  readonly paneChatIds: readonly string[];
+}
 
 /** What the engine knows of its window. */
 export class EngineContext {
@@ -12,8 +27,7 @@ export class EngineContext {
   readonly scanner: StoreScanner;
   /** The store of this window's VS Code chats. */
   readonly store: Store;
-  /** The index as the editor last reported it, where there is no database. */
-  reportedIndex: IndexTexts | undefined;
+  facts: WindowFacts = { folders: [], rooPaths: {}, rooHistory: {}, paneChatIds: [] };
 
   constructor(readonly place: Place) {
     this.userData = place.userData;
@@ -22,8 +36,9 @@ export class EngineContext {
     this.store = vscodeStore(place.userData, place.storeId);
   }
 
+  /** Every store that can hold chats of this window. */
   get stores(): Store[] {
-    return [this.store];
+    return [this.store, ...ROO_IDS.map((id) => this.rooStore(id))];
   }
 
   storeById(id: string): Store {
@@ -31,6 +46,14 @@ export class EngineContext {
   }
 
   get scanOptions(): ScanOptions {
-    return { reported: new Map(this.reportedIndex ? [[this.store.id, this.reportedIndex]] : []) };
+    const { index, rooHistory } = this.facts;
+    return {
+      reported: new Map(index ? [[this.store.id, index]] : []),
+      knownIds: new Map(ROO_IDS.flatMap((id) => (rooHistory[id] ? [[this.rooStore(id).id, rooHistory[id]]] : []))),
+    };
+  }
+
+  private rooStore(id: RooId): Store {
+    return rooStore(this.userData, id, this.facts.rooPaths[id]);
   }
 }

@@ -1,11 +1,10 @@
 import path from 'node:path';
-import type { IndexTexts } from '../../formats/vscode/index-text';
 import { type Chat, newestFirst } from '../../model/chat';
+import { belongsTo } from '../../model/project';
 import { examine } from '../../repair/examine';
-import { readPendingFix } from '../../repair/pending/records';
+import { pendingFolder, readPendingFix } from '../../repair/pending/records';
 import { digestOf } from '../../storage/files';
-import { ownPath } from '../../storage/own-data';
-import type { EngineContext } from './context';
+import type { EngineContext, WindowFacts } from './context';
 
 export interface PendingStatus {
   readonly type: 'repair' | 'undo';
@@ -14,7 +13,10 @@ export interface PendingStatus {
 
 /** All that the window shows. */
 export interface Listing {
+  /** Newest first, without the empty ones. */
   readonly chats: readonly Chat[];
+  /** When the newest empty chat was started. */
+  readonly lastEmptyChat: number;
   readonly pending: PendingStatus | undefined;
   /** What keeps a store's chats or its index from being read. */
   readonly problems: readonly string[];
@@ -26,24 +28,27 @@ export interface Listing {
 
 export function listingCalls(context: EngineContext) {
   return {
-    async list(): Promise<Listing> {
-      const { userData, store, stores } = context;
-      const diagnoses = await examine(context.scanner, stores, context.scanOptions);
-      const fix = readPendingFix(userData, store.id);
-      const listing = {
-        chats: diagnoses
-          .flatMap(({ chats }) => chats)
-          .filter(({ state }) => state !== 'empty')
-          .sort(newestFirst),
-        pending: fix && { type: fix.task.type, failure: fix.failure },
-        problems: diagnoses.flatMap(({ obstacle }) => (obstacle?.kind === 'failed' ? obstacle.message : [])),
-        watch: [...stores.map(({ folder }) => folder), path.dirname(store.folder), ownPath(userData, 'pending')],
-      };
-      return { ...listing, digest: digestOf([JSON.stringify(listing)]) };
+    tell(facts: Partial<WindowFacts>): void {
+      context.facts = { ...context.facts, ...facts };
     },
 
-    reportIndex(texts: IndexTexts | undefined): void {
-      context.reportedIndex = texts;
+    async list(): Promise<Listing> {
+      const { userData, store, stores, facts } = context;
+      const diagnoses = await examine(context.scanner, stores, context.scanOptions);
+      const chats = diagnoses
+        .flatMap((diagnosis) => diagnosis.chats)
+        .filter((chat) => belongsTo(chat, facts.folders) || facts.paneChatIds.includes(chat.id))
+        .sort(newestFirst);
+      const fix = readPendingFix(userData, store.id);
+      const listing = {
+        chats: chats.filter(({ state }) => state !== 'empty'),
+        lastEmptyChat:
+          chats.find(({ state, source }) => state === 'empty' && source === 'vscode')?.lastMessageDate ?? 0,
+        pending: fix && { type: fix.task.type, failure: fix.failure },
+        problems: diagnoses.flatMap(({ obstacle }) => (obstacle?.kind === 'failed' ? obstacle.message : [])),
+        watch: [...stores.map(({ folder }) => folder), path.dirname(store.folder), pendingFolder(userData)],
+      };
+      return { ...listing, digest: digestOf([JSON.stringify(listing)]) };
     },
   };
 }

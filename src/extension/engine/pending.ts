@@ -1,4 +1,4 @@
-import type { Job } from '../../repair/apply';
+import type { Job } from '../../model/plan';
 import { startHelper } from '../../repair/pending/helper-process';
 import { type FixResult, hasPendingFixes, takeResult } from '../../repair/pending/records';
 import { cancelPendingFix, repairOnQuit } from '../../repair/pending/request';

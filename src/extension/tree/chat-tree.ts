@@ -2,13 +2,13 @@ import * as vscode from 'vscode';
 import { type Chat, isLost } from '../../model/chat';
 import { count } from '../../model/wording';
 import type { Listing } from '../engine/listing';
+import { isRooRemote } from '../roo/connections';
 import type { Services } from '../services';
-import { whenFound } from '../waiting';
 import { buildTree, type TreeNode } from './nodes';
 import { rowOf, tooltipOf } from './rows';
 
 const VIEW_ID = 'chatRescue.sessions';
-const FIRST_SCAN_PATIENCE_MS = 600_000;
+const ROO_IS_REMOTE = 'Roo Code runs on the remote machine in this window, so its tasks and panes are not shown.';
 
 /** The Explorer's "Chat Sessions". */
 export class ChatTree implements vscode.TreeDataProvider<TreeNode> {
@@ -17,12 +17,13 @@ export class ChatTree implements vscode.TreeDataProvider<TreeNode> {
   private readonly view: vscode.TreeView<TreeNode>;
 
   constructor(private readonly services: Services) {
-    const { context, list } = services;
+    const { context, list, tracker } = services;
     this.view = vscode.window.createTreeView(VIEW_ID, { treeDataProvider: this, canSelectMany: true });
     context.subscriptions.push(
       this.view,
       this.changed,
       list.onDidChange((listing) => this.show(listing)),
+      tracker.onDidChange(() => this.changed.fire()),
       // Ages are redrawn when someone looks, not by a timer.
       this.view.onDidChangeVisibility(({ visible }) => visible && this.changed.fire()),
       vscode.window.onDidChangeWindowState(({ active }) => active && this.changed.fire()),
@@ -36,9 +37,9 @@ export class ChatTree implements vscode.TreeDataProvider<TreeNode> {
   async getChildren(node?: TreeNode): Promise<TreeNode[]> {
     if (node) return [...node.children];
     // Until the first scan is done the view shows progress, rather than claim that there are no chats.
-    const { list } = this.services;
-    await whenFound(() => list.listing, [list.onDidChange], FIRST_SCAN_PATIENCE_MS);
-    return buildTree(list.chats, Date.now());
+    const { list, tracker } = this.services;
+    await list.current();
+    return buildTree({ chats: list.chats, panes: tracker.panes }, Date.now());
   }
 
   getTreeItem(node: TreeNode): vscode.TreeItem {
@@ -53,7 +54,7 @@ export class ChatTree implements vscode.TreeDataProvider<TreeNode> {
     const lost = chats.filter(isLost).length;
     this.view.badge = lost > 0 ? { value: lost, tooltip: count(lost, 'lost chat') } : undefined;
     this.view.description = lost > 0 ? `${lost} lost` : undefined;
-    this.view.message = problems.join('\n') || undefined;
+    this.view.message = [...problems, ...(isRooRemote() ? [ROO_IS_REMOTE] : [])].join('\n') || undefined;
     this.changed.fire();
   }
 }

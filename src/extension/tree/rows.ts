@@ -1,7 +1,9 @@
 import * as vscode from 'vscode';
 import { type Chat, type ChatState, explainState } from '../../model/chat';
+import { SOURCE_NAMES } from '../../model/store';
 import { age } from '../../model/time';
 import { count, printable } from '../../model/wording';
+import { describePlace } from '../panes/describe';
 import type { ChatNode, GroupNode, TreeNode } from './nodes';
 
 interface Look {
@@ -41,18 +43,25 @@ function groupRow({ id, label, children, collapsed }: GroupNode): vscode.TreeIte
 }
 
 function chatRow(node: ChatNode): vscode.TreeItem {
-  const { chat } = node;
+  const { chat, pane, children } = node;
   const { words, icon, colour } = lookOf(chat);
   const title = printable(chat.title);
   const when = age(chat.lastMessageDate, Date.now());
+  const assistant = chat.source === 'vscode' ? [] : [SOURCE_NAMES[chat.source]];
+  const details = pane ? [describePlace(pane)] : [words, ...assistant, when];
   return {
     id: node.id,
     label: title,
-    description: words === LOOKS.listed.words ? when : `${words} · ${when}`,
-    iconPath: new vscode.ThemeIcon(icon, colour === undefined ? undefined : new vscode.ThemeColor(colour)),
+    description: details.filter((detail) => detail !== LOOKS.listed.words).join(' · '),
+    iconPath: new vscode.ThemeIcon(
+      pane ? 'window' : icon,
+      colour === undefined ? undefined : new vscode.ThemeColor(colour),
+    ),
+    collapsibleState:
+      children.length > 0 ? vscode.TreeItemCollapsibleState.Expanded : vscode.TreeItemCollapsibleState.None,
     contextValue: ['chat', chat.source, chat.state, chat.files.length > 0 && 'file'].filter(Boolean).join(' '),
-    accessibilityInformation: { label: `${title}, ${words}, ${when}` },
-    command: { command: 'chatRescue.reopen', title: 'Reopen in pane', arguments: [node] },
+    accessibilityInformation: { label: [title, ...details].join(', ') },
+    command: { command: pane ? 'chatRescue.revealPane' : 'chatRescue.reopen', title: 'Open', arguments: [node] },
   };
 }
 

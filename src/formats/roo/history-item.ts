@@ -1,4 +1,4 @@
-import { asFields, asNumber, asText, type Fields, parseJson } from '../../model/values';
+import { asFields, asList, asNumber, asText, type Fields, parseJson } from '../../model/values';
 import { isResumePrompt, type Message, textOf } from './messages';
 
 /** "Task #1 (Incomplete)" and "Task #1 (No messages)", in any of Roo's languages. */
@@ -38,4 +38,9 @@ export function rebuildItem(id: string, messages: readonly Message[], known: Fie
     cacheReads: total('cacheReads'),
     totalCost: total('cost', 'totalCost'),
   };
+}
+
+/** The ids in Roo's `taskHistory`, from its global state or its API. */
+export function idsInHistory(state: unknown): string[] {
+  return asList(asFields(state).taskHistory).flatMap((item) => asText(asFields(item).id) ?? []);
 }

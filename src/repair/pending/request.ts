@@ -1,12 +1,11 @@
 import { NotNowError } from '../../model/errors';
-import type { Choice, Intent } from '../../model/plan';
+import type { Choice, Intent, Job } from '../../model/plan';
 import { backupOf } from '../../storage/database/state-database';
 import { type EditorWatch, SERVER_HAS_NO_DATABASE } from '../../storage/editor-watch';
 import { describeFile } from '../../storage/files';
 import { onceEditorHasQuit } from '../../storage/guards';
 import { withWriteLock } from '../../storage/lock';
 import { throughDoor } from '../../storage/write-door';
-import type { Job } from '../apply';
 import { startHelper } from './helper-process';
 import { readPendingFix, removePendingFix, writePendingFix } from './records';
 

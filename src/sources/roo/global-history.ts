@@ -1,15 +1,11 @@
 import path from 'node:path';
+import { idsInHistory } from '../../formats/roo/history-item';
 import type { ChatSummary } from '../../model/chat';
 import { ROO_FLAVOURS, type RooId } from '../../model/roo-flavours';
-import { asFields, asList, asText, parseJson } from '../../model/values';
+import { parseJson } from '../../model/values';
 import { readKeys } from '../../storage/database/state-database';
 import { globalStorage } from '../../storage/user-data';
 import { fileNamed, HISTORY_ITEM } from './task-files';
-
-/** The ids in Roo's `taskHistory`, from its global state or its API. */
-export function idsInHistory(state: unknown): string[] {
-  return asList(asFields(state).taskHistory).flatMap((item) => asText(asFields(item).id) ?? []);
-}
 
 /**
  * Before 3.49 Roo kept its history in the editor's global state, and no task had a history item. A task that is

@@ -2,7 +2,7 @@ import { lastActivity } from '../../formats/roo/history-item';
 import { isFromUser, isResumePrompt, textOf } from '../../formats/roo/messages';
 import { environmentOf } from '../../formats/roo/model-history';
 import { type ChatFiles, type Findings, lastModified } from '../../model/chat';
-import { ROO_FLAVOURS, type RooId } from '../../model/roo-flavours';
+import type { RooId } from '../../model/roo-flavours';
 import { asNumber, asText } from '../../model/values';
 import { firstLine } from '../../model/wording';
 import type { Open, Source } from '../source';
@@ -17,7 +17,6 @@ const PRUNED_KINDS = ['say:reasoning', 'say:api_req_started'];
 
 export function rooSource(id: RooId): Source {
   return {
-    name: ROO_FLAVOURS[id].name,
     stores: (userData) => findRooStores(userData, id),
     list: listTasks,
     check: checkTask,

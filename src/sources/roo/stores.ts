@@ -1,19 +1,17 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { parse as parseSettings } from 'jsonc-parser';
-import { ROO_FLAVOURS, type RooId } from '../../model/roo-flavours';
-import type { Store } from '../../model/store';
+import { CUSTOM_PATH_SETTING, ROO_FLAVOURS, type RooId } from '../../model/roo-flavours';
+import { SOURCE_NAMES, type Store } from '../../model/store';
 import { asFields, asText } from '../../model/values';
 import { digestOf, namesIn, readText } from '../../storage/files';
 import { globalStorage } from '../../storage/user-data';
 
-export const CUSTOM_PATH_SETTING = 'customStoragePath';
-
 export function rooStore(userData: string, source: RooId, customPath = ''): Store {
-  const { name, extensionId } = ROO_FLAVOURS[source];
+  const { extensionId } = ROO_FLAVOURS[source];
   const base = customPath || path.join(globalStorage(userData), extensionId.toLowerCase());
   const id = customPath ? `${source}-${digestOf([path.resolve(customPath)]).slice(0, 8)}` : source;
-  return { id, source, name, folder: path.resolve(base, 'tasks') };
+  return { id, source, name: SOURCE_NAMES[source], folder: path.resolve(base, 'tasks') };
 }
 
 /** One store for each folder that the default profile, another profile or a server's settings make Roo use. */

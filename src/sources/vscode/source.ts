@@ -8,7 +8,6 @@ import { findVscodeStores } from './stores';
 const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
 
 export const vscodeSource: Source = {
-  name: 'VS Code',
   stores: findVscodeStores,
   list: listSessions,
   check(chat, open) {

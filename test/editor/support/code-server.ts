@@ -182,27 +182,54 @@ export class CodeServer {
     return window;
   }
 
-  /** Stores a value where the editor keeps the project's state, for the next window to read. */
-  async storeKey(key, value) {
+  /** Works on the browser's copy of the project's state, as `store`, and returns the request's result. */
+  async inStateStore(request) {
     if (!this.server) await this.start();
     const page = await this.browser.newPage();
     await page.goto(`${this.origin}/healthz`);
-    await page.evaluate(
-      `new Promise((resolve, reject) => {
-        const [name, key, value] = ${JSON.stringify([`vscode-web-state-db-${this.storageId()}`, key, value])};
-        indexedDB.databases().then((known) => {
-          const request = indexedDB.open(known.find((one) => one.name.startsWith(name))?.name ?? name);
-          request.onupgradeneeded = () => request.result.createObjectStore('ItemTable');
-          request.onerror = reject;
-          request.onsuccess = () => {
-            const transaction = request.result.transaction('ItemTable', 'readwrite');
-            transaction.objectStore('ItemTable').put(value, key);
-            transaction.oncomplete = () => resolve(request.result.close());
-          };
-        });
-      })`,
+    const result = await page.evaluate(
+      `indexedDB.databases().then((known) => new Promise((resolve, reject) => {
+        const name = 'vscode-web-state-db-${this.storageId()}';
+        const opening = indexedDB.open(known.find((one) => one.name.startsWith(name))?.name ?? name);
+        opening.onupgradeneeded = () => opening.result.createObjectStore('ItemTable');
+        opening.onerror = reject;
+        opening.onsuccess = () => {
+          const store = opening.result.transaction('ItemTable', 'readwrite', { durability: 'strict' }).objectStore('ItemTable');
+          const request = ${request};
+          store.transaction.oncomplete = () => resolve(request.result);
+        };
+      }))`,
     );
     await page.close();
+    return result;
+  }
+
+  /** Stores a value for the next window to read. */
+  storeKey(key, value) {
+    return this.inStateStore(`store.put(${JSON.stringify(value)}, ${JSON.stringify(key)})`);
+  }
+
+  /** Waits for the editor's periodic save to have seen a tab. */
+  whenLayoutIsSaved(text) {
+    return eventually(async () =>
+      assert.ok((await this.inStateStore(`store.get('memento/workbench.parts.editor')`))?.includes(text)),
+    );
+  }
+
+  /** Closes the windows as a user does, which lets the extensions say goodbye, and then stops the server. */
+  async quit() {
+    for (const page of this.browser.pages()) await page.goto('about:blank');
+    const hosts = fs.readdirSync(this.sockets).map((name) => Number.parseInt(name, 10));
+    await eventually(() =>
+      assert.deepEqual(
+        descendantsOf(this.server.pid).filter((pid) => hosts.includes(pid)),
+        [],
+      ),
+    );
+    await this.browser.close();
+    killTree(this.server.pid);
+    await once(this.server, 'exit');
+    this.server = undefined;
   }
 
   /** Kills the browser and the server, as a power cut would. */

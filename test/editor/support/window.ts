@@ -59,6 +59,9 @@ export class EditorWindow {
 
   async showTree() {
     await eventually(() => this.command('chatRescue.sessions.focus'));
+    // The list of files gives up its room, since only rows on screen exist in the page.
+    const files = this.page.locator('.pane-header.expanded[aria-label^="Explorer Section"]');
+    if (await files.isVisible()) await files.press('Enter');
   }
 
   /** What a screen reader says for each row that is on screen, from the top. */
@@ -111,6 +114,16 @@ export class EditorWindow {
 
   async choose(text) {
     await this.choices.filter({ hasText: text }).first().click();
+  }
+
+  /** The frame of the webview that shows this text. */
+  expectInWebview(text) {
+    return eventually(async () => {
+      const frames = this.page.frames().slice(1);
+      const counts = await Promise.all(frames.map((frame) => frame.getByText(text).count()));
+      assert.ok(counts.some(Boolean), `no webview shows "${text}"`);
+      return frames[counts.findIndex(Boolean)];
+    }, 60_000);
   }
 
   /** The prompts that a chat on screen shows. */

@@ -1,0 +1,66 @@
+import * as vscode from 'vscode';
+import type { Chat } from '../../model/chat';
+import { MEGABYTE } from '../../model/limits';
+import { allTabs, MAX_COLUMNS } from '../panes/layout';
+import { canOpenByUri, isChatTab, openChatTab } from './tabs';
+
+const { tabGroups } = vscode.window;
+
+/** Closing tabs together saves making a group for each, and these limits bound what the editor holds meanwhile. */
+const BATCH_CHATS = 25;
+const BATCH_BYTES = 64 * MEGABYTE;
+
+/** How many tabs can be opened before the editor starts closing the user's. */
+function roomForTabs(): number {
+  const limit = vscode.workspace.getConfiguration('workbench.editor.limit');
+  if (!limit.get<boolean>('enabled')) return Infinity;
+  return limit.get<number>('value', 0) - (limit.get<boolean>('perEditorGroup') ? 0 : allTabs().length);
+}
+
+/** Why the running editor cannot be made to index chats, if it cannot. */
+export function whyNoRelisting(): string | undefined {
+  if (!canOpenByUri()) return `VS Code ${vscode.version} cannot open a chat for an extension.`;
+  if (roomForTabs() < 1) return 'The limit on open editors leaves no room for another tab.';
+  return tabGroups.all.length > MAX_COLUMNS ? 'There is no room for another editor group.' : undefined;
+}
+
+/**
+ * Has VS Code index chats by itself, which it does when a chat's tab closes. The tabs open in a group of their own,
+ * because only there does the focus stay where it is. Returns the chats that it got to before being cancelled.
+ */
+export async function cycleThroughTabs(
+  chats: readonly Chat[],
+  token: vscode.CancellationToken,
+  onEach: () => void,
+): Promise<Chat[]> {
+  if (chats.length === 0) return [];
+  const layout = await vscode.commands.executeCommand<unknown>('vscode.getEditorLayout');
+  const groupsBefore = tabGroups.all.length;
+  const viewColumn = groupsBefore + 1;
+  const batchSize = Math.min(BATCH_CHATS, roomForTabs());
+  const ownGroup = () => tabGroups.all.find((group) => group.viewColumn === viewColumn);
+  const closeOwnTabs = () => tabGroups.close(ownGroup()?.tabs.filter(isChatTab) ?? [], true);
+
+  const cycled: Chat[] = [];
+  let batch = { chats: 0, bytes: 0 };
+  try {
+    for (const chat of chats) {
+      if (token.isCancellationRequested) break;
+      // One at a time: an open that another overtakes never loads its chat.
+      await openChatTab(chat.id, { viewColumn, preserveFocus: true });
+      cycled.push(chat);
+      onEach();
+      batch = { chats: batch.chats + 1, bytes: batch.bytes + (chat.files[0]?.size ?? 0) };
+      if (batch.chats < batchSize && batch.bytes < BATCH_BYTES) continue;
+      await closeOwnTabs();
+      batch = { chats: 0, bytes: 0 };
+    }
+  } finally {
+    await closeOwnTabs();
+    const group = ownGroup();
+    if (group?.tabs.length === 0) await tabGroups.close(group, true);
+    if (groupsBefore > 1 && tabGroups.all.length === groupsBefore)
+      await vscode.commands.executeCommand('vscode.setEditorLayout', layout);
+  }
+  return cycled;
+}

@@ -1,0 +1,43 @@
+import * as vscode from 'vscode';
+import { idsInHistory } from '../formats/roo/history-item';
+import { CUSTOM_PATH_SETTING, ROO_FLAVOURS, ROO_IDS } from '../model/roo-flavours';
+import { inBackground } from './log';
+import type { Services } from './services';
+
+/** Keeps the engine told of what only the extension host can see. */
+export function registerWindowFacts({ engine, list, roo, tracker }: Services): vscode.Disposable[] {
+  let told = '';
+  const histories = new Map<string, string[]>();
+  const tell = () => {
+    for (const [id, adapter] of roo.connected)
+      if (!histories.has(id)) histories.set(id, idsInHistory(adapter.configuration));
+    const facts = {
+      folders: (vscode.workspace.workspaceFolders ?? []).map(({ uri }) => uri.fsPath),
+      rooPaths: Object.fromEntries(
+        ROO_IDS.map((id) => [
+          id,
+          vscode.workspace.getConfiguration(ROO_FLAVOURS[id].prefix).get(CUSTOM_PATH_SETTING, ''),
+        ]),
+      ),
+      rooHistory: Object.fromEntries(histories),
+      paneChatIds: [...tracker.panes, ...tracker.waiting]
+        .filter(({ source }) => source !== 'vscode')
+        .map(({ chatId }) => chatId)
+        .sort(),
+    };
+    if (JSON.stringify(facts) === told) return;
+    if (told !== '') list.refreshSoon();
+    told = JSON.stringify(facts);
+    inBackground('facts', engine.tell(facts));
+  };
+  tell();
+  return [
+    vscode.workspace.onDidChangeWorkspaceFolders(tell),
+    vscode.workspace.onDidChangeConfiguration(
+      (event) =>
+        ROO_IDS.some((id) => event.affectsConfiguration(`${ROO_FLAVOURS[id].prefix}.${CUSTOM_PATH_SETTING}`)) && tell(),
+    ),
+    tracker.onDidChange(tell),
+    roo.onDidChange(tell),
+  ];
+}
