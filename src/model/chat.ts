@@ -53,7 +53,7 @@ export interface ChatSummary extends ChatFiles, Findings {
   readonly beingWritten?: boolean;
 }
 
-export type ChatState = 'listed' | 'unlisted' | 'over-cap' | 'damaged' | 'orphaned' | 'empty' | 'unknown';
+export type ChatState = 'listed' | 'unlisted' | 'over-cap' | 'damaged' | 'orphaned' | 'empty' | 'deleted' | 'unknown';
 
 /** A chat as the user sees it: its files weighed against the index. */
 export interface Chat extends ChatSummary {
@@ -62,6 +62,8 @@ export interface Chat extends ChatSummary {
   /** The title comes from a rename that only the index knows. */
   readonly renamed: boolean;
   readonly archived: boolean;
+  /** A safety copy that has turns which the chat's own files do not. */
+  readonly copy?: { readonly takenAt: number; readonly turns: number };
 }
 
 export function stampOf({ files }: ChatFiles): string {
@@ -78,6 +80,10 @@ export function isHealable({ damage, turns }: Findings): boolean {
 
 export function isLost({ state }: Pick<Chat, 'state'>): boolean {
   return state === 'unlisted' || state === 'damaged';
+}
+
+export function isReadable(chat: Chat): boolean {
+  return chat.turns > 0 || chat.copy !== undefined;
 }
 
 export function newestFirst(a: Pick<Findings, 'lastMessageDate'>, b: Pick<Findings, 'lastMessageDate'>): number {
@@ -102,6 +108,8 @@ export function explainState(chat: Chat): string {
       return 'Orphaned: VS Code lists this chat, but its file is gone.';
     case 'empty':
       return 'Empty: nothing was said in this chat.';
+    case 'deleted':
+      return 'Deleted: its file is gone, but a safety copy is kept. It can be read, restored or forgotten.';
     case 'unknown':
       return 'The chat is intact, but the index that says whether VS Code lists it cannot be read from here.';
   }

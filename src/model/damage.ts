@@ -12,7 +12,7 @@ const DAMAGE = {
   unindexable: 'a field has a value with which VS Code never lists or saves the chat',
   'hides-flat-twin': 'it hides an older file of the same chat that has more turns',
   misnamed: 'the file’s ending is not in lower case',
-  wiped: 'the file has no turns, although the index says that it had some',
+  wiped: 'the file has no turns, although the chat had some',
   'no-history-item': 'its history item is missing or is a placeholder',
   'no-messages': 'its message list is missing or was wiped',
   'bad-model-history': 'the history that the model sees is cut off, and Roo would overwrite it',

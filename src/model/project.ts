@@ -30,6 +30,10 @@ export function pathOfUri(uri: string): string | undefined {
   return /^\/[a-z]:/i.test(local) ? local.charAt(1).toLowerCase() + local.slice(2).replaceAll('/', '\\') : local;
 }
 
+export function isWithin(path: string, folder: string): boolean {
+  return `${pathKey(path)}/`.startsWith(`${pathKey(folder)}/`);
+}
+
 /** Whether a chat in a store that all projects share belongs to a window with these folders. */
 export function belongsTo(
   { source, projectFolder }: Pick<Chat, 'source' | 'projectFolder'>,
@@ -37,6 +41,7 @@ export function belongsTo(
 ): boolean {
   // A task that has lost its folder is shown everywhere rather than nowhere.
   if (source === 'vscode' || projectFolder === undefined) return true;
+  if (source === 'copilot') return folders.length === 0 || folders.some((folder) => isWithin(projectFolder, folder));
   // Without a folder, Roo works in the Desktop.
   if (folders.length === 0) return /^$|[\\/]Desktop$/.test(projectFolder);
   return folders.some((folder) => pathKey(folder) === pathKey(projectFolder));

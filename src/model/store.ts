@@ -1,4 +1,4 @@
-export const SOURCE_IDS = ['vscode', 'roo', 'roo-nightly', 'zoo'] as const;
+export const SOURCE_IDS = ['vscode', 'roo', 'roo-nightly', 'zoo', 'copilot'] as const;
 export type SourceId = (typeof SOURCE_IDS)[number];
 
 /** Each assistant's name, as its users know it. */
@@ -7,6 +7,7 @@ export const SOURCE_NAMES: Readonly<Record<SourceId, string>> = {
   roo: 'Roo Code',
   'roo-nightly': 'Roo Code Nightly',
   zoo: 'Zoo Code',
+  copilot: 'Copilot agent',
 };
 
 export const EMPTY_WINDOW = 'empty-window';

@@ -1,8 +1,10 @@
+import { earlierVersionOf } from '../archive/copies/weigh';
 import type { Chat } from '../model/chat';
 import { isRoo } from '../model/roo-flavours';
 import type { Store } from '../model/store';
 import type { NewFile, Open } from '../sources/source';
 import { SOURCES } from '../sources/sources';
+import { openSession } from '../sources/vscode/session-files';
 import { rewriteSession } from '../sources/vscode/source';
 import { withFiles } from '../storage/files';
 import type { WriteDoor } from '../storage/write-door';
@@ -33,12 +35,13 @@ function* followedBy<T>(items: Iterable<T>, then: () => void): Generator<T> {
 }
 
 export function healChat(door: WriteDoor, store: Store, chat: Chat): void {
-  writeChatFiles(door, store.id, chat, (open) => SOURCES[chat.source].heal?.(chat, open) ?? []);
+  const earlier = chat.copy && earlierVersionOf(door.userData, chat);
+  writeChatFiles(door, store.id, chat, (open) => SOURCES[chat.source].writing?.heal(chat, open, earlier) ?? []);
   // A running Roo otherwise takes five minutes to notice a task that it did not know.
   if (isRoo(chat.source)) door.nudge(store.folder);
 }
 
 /** Puts a rename that only the index knows into the file, since VS Code reverts it on opening the chat. */
 export function pinRename(door: WriteDoor, chat: Chat): void {
-  writeChatFiles(door, chat.workspaceId, chat, (open) => [rewriteSession(chat, open, chat.title)]);
+  writeChatFiles(door, chat.workspaceId, chat, (open) => [rewriteSession(chat, openSession(chat, open), chat.title)]);
 }

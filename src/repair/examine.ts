@@ -1,3 +1,4 @@
+import { weighAgainstCopies } from '../archive/copies/weigh';
 import type { Store } from '../model/store';
 import type { ScanOptions, StoreScanner } from '../sources/store-scanner';
 import { readEditorRecord } from '../storage/editor-record';
@@ -13,7 +14,12 @@ export async function examine(
   const { userData } = scanner;
   const editorVersion = readEditorRecord(userData)?.editorVersion;
   const scans = await scanner.scan(stores, options);
-  return scans.map((scan) => diagnose(scan, capOf(userData, scan.store.id, scan.index, editorVersion)));
+  return scans.map((scan) => {
+    const diagnosis = diagnose(scan, capOf(userData, scan.store.id, scan.index, editorVersion));
+    // A folder that cannot be listed says nothing about what was deleted.
+    const isListed = scan.summaries.length > 0 || !scan.obstacle;
+    return isListed ? { ...diagnosis, chats: weighAgainstCopies(userData, scan.store, diagnosis.chats) } : diagnosis;
+  });
 }
 
 export async function examineOne(scanner: StoreScanner, store: Store, options?: ScanOptions): Promise<Diagnosis> {

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import type { ChatFile } from '../model/chat';
-import { describeFile, fileOf } from '../storage/files';
+import { describeFile, fileOf, unlessMissing } from '../storage/files';
 
 /** A file that a folder lists. A broken link is kept, so that reading it can say what is wrong. */
 export function listedFile(path: string): ChatFile[] {
@@ -10,6 +10,6 @@ export function listedFile(path: string): ChatFile[] {
   } catch {
     // A link that leads in a circle, or to somewhere forbidden.
   }
-  const link = fs.lstatSync(path, { throwIfNoEntry: false });
+  const link = unlessMissing(() => fs.lstatSync(path));
   return link ? [fileOf(path, link)] : [];
 }

@@ -4,6 +4,7 @@ import path from 'node:path';
 import { Worker } from 'node:worker_threads';
 import type { ChatFiles, Findings } from '../model/chat';
 import { MEGABYTE } from '../model/limits';
+import { pauseIfDue } from '../storage/pause';
 import { checkChat } from './check-chat';
 import { type Checked, workOn, type WorkQueue } from './work-queue';
 
@@ -30,6 +31,7 @@ export async function checkAll(unsorted: readonly ChatFiles[], progress?: Progre
   for (const [index, found] of workOn(queue)) {
     findings.set(index, found);
     progress?.(index + 1, chats.length);
+    await pauseIfDue();
   }
   for (const [index, found] of (await Promise.all(others)).flat()) findings.set(index, found);
   return new Map(chats.map((chat, index) => [chat, findings.get(index) ?? checkChat(chat)]));

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
-import { type ByteSource, chunksOf } from '../formats/json/byte-source';
+import { type ByteSource, chunksOf, decodeText } from '../formats/json/byte-source';
 import type { ChatFile } from '../model/chat';
 import { codeOf } from '../model/errors';
 
@@ -63,7 +63,7 @@ export function withFiles<T>(work: (open: (path: string) => ByteSource, closeAll
 }
 
 export function readText(path: string): string | undefined {
-  return unlessMissing(() => withFiles((open) => new TextDecoder().decode(Buffer.concat([...chunksOf(open(path))]))));
+  return unlessMissing(() => withFiles((open) => decodeText(open(path))));
 }
 
 export function digestOf(chunks: Iterable<Uint8Array | string>): string {

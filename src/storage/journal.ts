@@ -1,5 +1,4 @@
 import { randomUUID } from 'node:crypto';
-import fs from 'node:fs';
 import path from 'node:path';
 import * as v from 'valibot';
 import { namesIn } from './files';
@@ -34,7 +33,7 @@ export type Purpose = 'repair' | 'undo' | 'upkeep';
 
 const stepRecord = recordFormat(1, StepSchema);
 
-function runFolder(userData: string, run = ''): string {
+export function runFolder(userData: string, run = ''): string {
   return vaultPath(userData, 'journal', run);
 }
 
@@ -78,8 +77,4 @@ export function stepFile(userData: string, run: string, sequence: number): strin
 
 export function writeStep({ file, ...step }: StoredStep): void {
   stepRecord.write(file, step);
-}
-
-export function removeRun(userData: string, run: string): void {
-  fs.rmSync(runFolder(userData, run), { recursive: true, force: true });
 }

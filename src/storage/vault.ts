@@ -39,6 +39,10 @@ export function keepBytes(userData: string, source: ByteSource, start = 0): Kept
   });
 }
 
+export function isComplete(userData: string, kept: Kept): boolean {
+  return kept.every(({ digest }) => fs.existsSync(partPath(userData, digest)));
+}
+
 export function* readKept(userData: string, kept: Kept): Generator<Buffer> {
   for (const part of kept) yield readPart(userData, part);
 }

@@ -1,15 +1,15 @@
 import path from 'node:path';
 import * as v from 'valibot';
-import type { ChatFiles } from '../../model/chat';
 import { SOURCE_IDS } from '../../model/store';
-import type { Open } from '../../sources/source';
-import { namesIn } from '../../storage/files';
+import type { Readable } from '../../sources/source';
+import { describeFile, namesIn } from '../../storage/files';
 import { nameFor, recordFormat, recordPath, recordsIn } from '../../storage/own-data';
 import { KeptSchema, keptSource, sizeOf, vaultPath } from '../../storage/vault';
 
+/** Restoring writes these names, so none may lead out of the store's folder. */
 const RelativeName = v.pipe(
   v.string(),
-  v.check((name) => !path.isAbsolute(name) && !name.split(/[\\/]/).includes('..')),
+  v.check((name) => !path.win32.isAbsolute(name) && !name.split(/[\\/]/).includes('..')),
 );
 
 const VersionSchema = v.object({
@@ -25,16 +25,18 @@ const VersionSchema = v.object({
 });
 
 const CopySchema = v.object({
-  id: v.string(),
+  id: v.pipe(RelativeName, v.regex(/^[^\\/]+$/)),
   source: v.picklist(SOURCE_IDS),
   storeId: v.string(),
-  /** The project that the chat belongs to, since its storage folder may vanish. */
+  /** The store's folder, from the user-data folder. */
+  folder: v.string(),
+  /** The project's URI or, for a task, its folder. The storage folder that says so may vanish. */
   project: v.optional(v.string()),
   latest: VersionSchema,
   /** Versions with turns that `latest` lacks, newest first. */
   earlier: v.array(VersionSchema),
-  /** When the chat's files were first seen to be gone. */
-  goneSince: v.optional(v.number()),
+  /** When the chat's files were first seen to be gone, and whether their whole folder went with them. */
+  gone: v.optional(v.object({ since: v.number(), withFolder: v.boolean() })),
 });
 
 export type Version = v.InferOutput<typeof VersionSchema>;
@@ -42,6 +44,7 @@ export type Version = v.InferOutput<typeof VersionSchema>;
 export type Copy = v.InferOutput<typeof CopySchema>;
 
 const copyRecord = recordFormat(1, CopySchema);
+const parsed = new Map<string, { readonly stamp: string; readonly copy: Copy | undefined }>();
 
 function copiesFolder(userData: string, storeId?: string): string {
   return vaultPath(userData, 'copies', storeId === undefined ? '' : nameFor(storeId));
@@ -51,38 +54,58 @@ export function copyPath(userData: string, storeId: string, id: string): string 
   return recordPath(copiesFolder(userData, storeId), id);
 }
 
+function readCopyFile(file: string): Copy | undefined {
+  const stamp = describeFile(file)?.stamp;
+  if (stamp === undefined) parsed.delete(file);
+  else if (parsed.get(file)?.stamp !== stamp) parsed.set(file, { stamp, copy: copyRecord.read(file) });
+  return parsed.get(file)?.copy;
+}
+
 export function readCopy(userData: string, storeId: string, id: string): Copy | undefined {
-  return copyRecord.read(copyPath(userData, storeId, id));
+  return readCopyFile(copyPath(userData, storeId, id));
 }
 
 export function writeCopy(userData: string, copy: Copy): void {
   copyRecord.write(copyPath(userData, copy.storeId, copy.id), copy);
 }
 
-/** The copies of one store's chats, or of all. */
-export function readCopies(userData: string, storeId?: string): Copy[] {
-  const root = copiesFolder(userData);
-  const folders =
-    storeId === undefined ? namesIn(root).map((name) => path.join(root, name)) : [copiesFolder(userData, storeId)];
-  return folders.flatMap(recordsIn).flatMap((file) => copyRecord.read(file) ?? []);
+export function storesWithCopies(userData: string): string[] {
+  return namesIn(copiesFolder(userData))
+    .filter((name) => !name.startsWith('.'))
+    .map(decodeURIComponent);
 }
 
-/** A version as a chat that its source can read, with its files placed in `folder`. */
-export function versionAsChat(
+/** The copies of one store's chats, or of all. */
+export function readCopies(userData: string, storeId?: string): Copy[] {
+  const storeIds = storeId === undefined ? storesWithCopies(userData) : [storeId];
+  return storeIds.flatMap((id) => recordsIn(copiesFolder(userData, id))).flatMap((file) => readCopyFile(file) ?? []);
+}
+
+export function idsWithCopies(userData: string, storeId: string): string[] {
+  return recordsIn(copiesFolder(userData, storeId)).map((file) => decodeURIComponent(path.parse(file).name));
+}
+
+/** The version to restore or read: the one with the most turns and, of those, a sound one and then the newest. */
+export function bestVersion({ latest, earlier }: Copy): Version {
+  const rank = (a: Version, b: Version) => b.turns - a.turns || Number(a.damaged) - Number(b.damaged);
+  // An earlier version is there only because the latest has lost something, so it wins a tie.
+  return [...earlier, latest].sort(rank)[0] ?? latest;
+}
+
+/** A version as a chat that its source can read. Its files have their names within the store. */
+export function readableVersion(
   userData: string,
-  copy: Pick<Copy, 'id' | 'source'>,
+  { id, source }: Pick<Copy, 'id' | 'source'>,
   version: Version,
-  folder = '',
-): { chat: ChatFiles; open: Open } {
+): Readable {
   const files = version.files.map(({ name, stamp, kept }) => ({
-    path: path.join(folder, name),
+    path: name,
     size: sizeOf(kept),
     modified: version.takenAt,
     stamp,
-    kept,
   }));
   return {
-    chat: { id: copy.id, source: copy.source, files },
-    open: (wanted) => keptSource(userData, files.find((file) => file.path === wanted)?.kept ?? []),
+    chat: { id, source, files },
+    open: (wanted) => keptSource(userData, version.files.find(({ name }) => name === wanted)?.kept ?? []),
   };
 }

@@ -2,49 +2,69 @@ import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { type ByteSource, readRange } from '../../formats/json/byte-source';
 import type { Chat, ChatFile } from '../../model/chat';
-import type { ChatIndex } from '../../model/chat-index';
+import { type ChatIndex, isValidEntry } from '../../model/chat-index';
 import { NotNowError } from '../../model/errors';
 import type { Store } from '../../model/store';
 import { SOURCES } from '../../sources/sources';
 import { describeFile, digestOf, withFiles } from '../../storage/files';
-import { type Kept, keepBytes, type Part, sizeOf } from '../../storage/vault';
-import { type Copy, readCopy, type Version, versionAsChat, writeCopy } from './records';
+import { isComplete, type Kept, keepBytes, type Part, sizeOf } from '../../storage/vault';
+import { type Copy, readCopy, type Version, readableVersion, writeCopy } from './records';
 
 type KeptFile = Version['files'][number];
 
-/** Brings a chat's copy up to date, and says whether it had to. The caller holds the write lock. */
-export function takeCopy(userData: string, store: Store, index: ChatIndex, chat: Chat): boolean {
-  const before = readCopy(userData, store.id, chat.id);
-  const files = chat.files.map((file) => keepFile(userData, store, file, before?.latest));
-  const version: Version = {
-    takenAt: Date.now(),
-    title: chat.title,
-    lastMessageDate: chat.lastMessageDate,
-    turns: chat.turns,
-    damaged: chat.damage.length > 0,
-    files,
-    // An index that has lost the chat must not take its rename and its marks out of the copy too.
-    entry: index.entries.get(chat.id) ?? before?.latest.entry,
-    mark: index.marks.get(chat.id) ?? (index.entries.has(chat.id) ? undefined : before?.latest.mark),
+/** An index that has lost the chat must not take its rename and its marks out of the copy too. */
+function indexPartOf(chat: Chat, index: ChatIndex, latest: Version | undefined): Pick<Version, 'entry' | 'mark'> {
+  const entry = index.entries.get(chat.id);
+  const isUsable = isValidEntry(entry) && !entry.isEmpty;
+  return {
+    entry: isUsable ? entry : latest?.entry,
+    mark: index.marks.get(chat.id) ?? (isUsable ? undefined : latest?.mark),
   };
-  const isSame = (known: Version) =>
-    isDeepStrictEqual(JSON.parse(JSON.stringify({ ...version, takenAt: known.takenAt })), known);
-  if (before && before.goneSince === undefined && isSame(before.latest)) return false;
+}
 
-  const copy = { id: chat.id, source: chat.source, storeId: store.id, project: store.project, latest: version };
-  writeCopy(userData, { ...copy, earlier: before ? versionsWorthKeeping(userData, before, version) : [] });
-  return true;
+export function isCopyCurrent(userData: string, store: Store, index: ChatIndex, chat: Chat): boolean {
+  const latest = readCopy(userData, store.id, chat.id)?.latest;
+  if (!latest) return false;
+  const { entry, mark } = indexPartOf(chat, index, latest);
+  const stamps = (files: readonly { stamp: string }[]) => files.map(({ stamp }) => stamp);
+  return isDeepStrictEqual([stamps(chat.files), entry, mark], [stamps(latest.files), latest.entry, latest.mark]);
+}
+
+/** Brings a chat's copy up to date. The caller holds the write lock. */
+export function takeCopy(userData: string, store: Store, index: ChatIndex, chat: Chat): void {
+  if (isCopyCurrent(userData, store, index, chat)) return;
+  const before = readCopy(userData, store.id, chat.id);
+  const { title, lastMessageDate, turns } = chat;
+  const latest: Version = {
+    takenAt: Date.now(),
+    title,
+    lastMessageDate,
+    turns,
+    damaged: chat.damage.length > 0,
+    files: chat.files.map((file) => keepFile(userData, store, file, before?.latest)),
+    ...indexPartOf(chat, index, before?.latest),
+  };
+  writeCopy(userData, {
+    id: chat.id,
+    source: chat.source,
+    storeId: store.id,
+    folder: path.relative(userData, store.folder),
+    project: store.project ?? chat.projectFolder ?? before?.project,
+    latest,
+    earlier: before ? versionsWorthKeeping(userData, before, latest) : [],
+  });
 }
 
 function keepFile(userData: string, store: Store, file: ChatFile, latest: Version | undefined): KeptFile {
   const inStore = path.relative(store.folder, file.path);
   const name = (inStore.startsWith('..') ? path.basename(inStore) : inStore).replaceAll(path.sep, '/');
   const earlier = latest?.files.find((known) => known.name === name);
-  if (earlier?.stamp === file.stamp) return earlier;
+  if (earlier?.stamp === file.stamp && isComplete(userData, earlier.kept)) return earlier;
 
   const kept = withFiles((open) => {
     const source = open(file.path);
-    const reused = earlier && hasOnlyGrown(earlier, file, source) ? earlier.kept : [];
+    const reused =
+      earlier && isComplete(userData, earlier.kept) && hasOnlyGrown(earlier, file, source) ? earlier.kept : [];
     return [...reused, ...keepBytes(userData, source, sizeOf(reused))];
   });
   // What was checked and what was copied must be the same bytes, or a bad version could pass for a good one.
@@ -64,8 +84,8 @@ function hasOnlyGrown({ name, kept }: KeptFile, file: ChatFile, source: ByteSour
 /** A worse version never replaces a better one: an earlier version stays until a sound one has all that it had. */
 function versionsWorthKeeping(userData: string, before: Copy, version: Version): Version[] {
   const keysOf = (of: Version) => {
-    const { chat, open } = versionAsChat(userData, before, of);
-    return SOURCES[before.source].turnKeys(chat, open);
+    const { chat, open } = readableVersion(userData, before, of);
+    return SOURCES[before.source].writing?.turnKeys(chat, open) ?? [];
   };
   let keys: string[] | undefined;
   const isSuperseded = (earlier: Version): boolean => {
@@ -76,8 +96,8 @@ function versionsWorthKeeping(userData: string, before: Copy, version: Version):
     try {
       return continues((keys ??= keysOf(version)), keysOf(earlier), earlier === before.latest && !version.damaged);
     } catch {
-      // A version that can no longer be read is of no use to anyone.
-      return keys !== undefined;
+      // What cannot be compared is kept.
+      return false;
     }
   };
   return [before.latest, ...before.earlier].filter((earlier) => !isSuperseded(earlier));

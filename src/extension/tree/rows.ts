@@ -20,6 +20,7 @@ const LOOKS: Readonly<Record<ChatState | 'archived', Look>> = {
   damaged: { words: 'damaged', icon: 'error', colour: 'list.errorForeground' },
   orphaned: { words: 'orphaned', icon: 'debug-disconnect', colour: 'list.warningForeground' },
   empty: { words: 'empty', icon: 'circle-outline' },
+  deleted: { words: 'deleted', icon: 'trash' },
   unknown: { words: 'intact', icon: 'comment' },
 };
 

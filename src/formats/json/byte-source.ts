@@ -1,3 +1,7 @@
+import { LimitError } from '../../model/errors';
+import { MAX_VALUE_BYTES } from '../../model/limits';
+import { byteSize } from '../../model/wording';
+
 /** Bytes that can be read from any position: an open file, or memory. */
 export interface ByteSource {
   readonly size: number;
@@ -28,4 +32,11 @@ export function* chunksOf(source: ByteSource, start = 0, end = source.size): Gen
 /** The length of the UTF-8 byte-order mark that the bytes start with, if any. */
 export function byteOrderMarkLength(source: ByteSource): number {
   return source.size >= 3 && readRange(source, 0, 3).toString() === '\ufeff' ? 3 : 0;
+}
+
+/** A small file as text, without a byte-order mark. */
+export function decodeText(source: ByteSource): string {
+  if (source.size > MAX_VALUE_BYTES)
+    throw new LimitError(`a file that should be small is larger than ${byteSize(MAX_VALUE_BYTES)}`);
+  return new TextDecoder().decode(readRange(source, 0, source.size));
 }

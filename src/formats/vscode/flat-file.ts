@@ -14,7 +14,7 @@ export function readFlatFile(source: ByteSource): RawSession {
   if (!torn) return { state, damage, lostBytes: 0, hasUndoneTurns: false };
 
   const turns = state.get('requests');
-  const { before, after, lostBytes } = salvageTurns({ source, start: 0, end: source.size, tree, turns });
-  if (turns || after.length > 0) state.set('requests', [...before, ...after]);
+  const { before, cut, after, lostBytes } = salvageTurns({ source, start: 0, end: source.size, tree, turns });
+  if (turns || after.length > 0) state.set('requests', [...before, ...(cut ? [undefined] : []), ...after]);
   return { state, damage: damage.add('torn'), lostBytes, hasUndoneTurns: false };
 }

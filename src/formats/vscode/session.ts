@@ -3,7 +3,7 @@ import type { Damage } from '../../model/damage';
 import { asFields, asNumber, asText } from '../../model/values';
 import { firstLine } from '../../model/wording';
 import { type ByteSource, readRange } from '../json/byte-source';
-import { fieldsOf, itemsOf, type JsonObject, literal, serialize, valueOf } from '../json/tree';
+import { fieldsOf, itemsOf, type JsonObject, valueOf } from '../json/tree';
 import { readFlatFile } from './flat-file';
 import { replayLog } from './replay';
 import { mendTurn, promptOf, turnKey } from './turn';
@@ -14,12 +14,14 @@ export const NEW_CHAT_TITLE = 'New Chat';
 export const CANCELLED = 2;
 const COMPLETE = 1;
 const FAILED = 3;
-const LATEST_VERSION = 3;
+export const LATEST_VERSION = 3;
 
 /** A chat as VS Code could load it. `damage` says how its file differs from that. */
 export interface Session {
   readonly head: JsonObject;
   readonly turns: readonly JsonObject[];
+  /** The turns before which something was lost. */
+  readonly gaps: readonly number[];
   readonly damage: ReadonlySet<Damage>;
   readonly lostBytes: number;
   readonly hasUndoneTurns: boolean;
@@ -32,7 +34,13 @@ export function readSession(source: ByteSource, format: SessionFormat): Session 
   const head = raw.state;
   const damage = new Set(raw.damage);
   const requests = itemsOf(head.get('requests'));
-  const turns = Array.from(requests ?? [], (turn) => mendTurn(turn, damage)).filter((turn) => turn !== undefined);
+  const turns: JsonObject[] = [];
+  const gaps = new Set(damage.has('no-first-line') ? [0] : []);
+  for (const node of requests ?? []) {
+    const turn = mendTurn(node, damage);
+    if (turn) turns.push(turn);
+    else gaps.add(turns.length);
+  }
 
   // Holes are what a tear leaves behind, not a second fault.
   if (damage.has('torn') || damage.has('no-first-line')) damage.delete('hole');
@@ -42,6 +50,7 @@ export function readSession(source: ByteSource, format: SessionFormat): Session 
   return {
     head,
     turns,
+    gaps: gaps.size === 0 && damage.has('torn') ? [turns.length] : [...gaps],
     damage: overriding ? new Set([overriding]) : damage,
     lostBytes: raw.lostBytes,
     hasUndoneTurns: raw.hasUndoneTurns,
@@ -63,9 +72,11 @@ function isIndexable(head: JsonObject): boolean {
   return hasResponder && (location === 'panel' || location === 'editing-session');
 }
 
-/** Whether a log's flat twin may hold turns that the log has lost. */
-export function needsTwin({ turns, damage, hasUndoneTurns }: Session): boolean {
-  return damage.has('torn') || damage.has('no-first-line') || (turns.length === 0 && !hasUndoneTurns);
+/** Whether an earlier version, such as a log's flat twin, may hold turns that this one has lost. */
+export function mayHaveLostTurns({ turns, damage, hasUndoneTurns }: Session): boolean {
+  return (
+    damage.has('torn') || damage.has('no-first-line') || damage.has('hole') || (turns.length === 0 && !hasUndoneTurns)
+  );
 }
 
 /** The session with the turns of an earlier version that it lacks, or itself if it lacks none. */
@@ -80,11 +91,12 @@ export function withEarlierTurns(session: Session, earlier: Session): Session {
       ...earlier.turns.map((turn) => current.get(turnKey(turn)) ?? turn),
       ...session.turns.filter((turn) => !earlierIds.has(turnKey(turn))),
     ],
+    gaps: [],
     isForeign: false,
   };
 }
 
-function customTitleOf(head: JsonObject): string | undefined {
+export function customTitleOf(head: JsonObject): string | undefined {
   return asText(valueOf(head.get('customTitle') ?? head.get('computedTitle'))) || undefined;
 }
 
@@ -93,7 +105,7 @@ function timestampOf(turn: JsonObject | undefined): number | undefined {
   return timestamp !== undefined && timestamp > 0 ? timestamp : undefined;
 }
 
-function creationDateOf({ head, turns }: Session, fallback: number): number {
+export function creationDateOf({ head, turns }: Session, fallback: number): number {
   return asNumber(valueOf(head.get('creationDate'))) ?? timestampOf(turns[0]) ?? fallback;
 }
 
@@ -123,36 +135,4 @@ export function summarizeSession(session: Session, modified: number): Findings {
       permissionLevel: asText(valueOf(fieldsOf(head.get('inputState'))?.get('permissionLevel'))),
     },
   };
-}
-
-export interface SessionIdentity {
-  readonly id: string;
-  /** The creation date to give a chat that has lost its own. */
-  readonly created: number;
-  readonly title?: string;
-}
-
-/** The bytes of a file that VS Code loads, lists and can append to. */
-export function* writeSession(
-  session: Session,
-  format: SessionFormat,
-  { id, created, title = customTitleOf(session.head) }: SessionIdentity,
-): Generator<Buffer | string> {
-  const state = new Map(session.head);
-  const set = (key: string, value: unknown) => state.set(key, literal(value));
-  set('version', LATEST_VERSION);
-  set('sessionId', id);
-  set('creationDate', creationDateOf(session, created));
-  set('initialLocation', 'panel');
-  set('responderUsername', asText(valueOf(state.get('responderUsername'))) ?? '');
-  // Editors before 1.109 refuse a file without this field, and they read flat files only.
-  if (format === 'flat' && !state.has('requesterUsername')) set('requesterUsername', '');
-  if (title !== undefined) set('customTitle', title);
-  // Turns go last, so that a file that is cut again keeps its title and dates.
-  state.delete('requests');
-  state.set('requests', [...session.turns]);
-
-  if (format === 'log') yield '{"kind":0,"v":';
-  yield* serialize(state);
-  if (format === 'log') yield '}\n';
 }

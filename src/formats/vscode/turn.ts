@@ -26,7 +26,7 @@ export function turnKey(turn: JsonObject): string {
   return turnId(turn) ?? promptOf(turn);
 }
 
-export function promptMessage(text: string): JsonNode {
+export function promptMessage(text: string): Slice {
   const lines = text.split('\n');
   const editorRange = {
     startLineNumber: 1,

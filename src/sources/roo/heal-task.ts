@@ -5,13 +5,13 @@ import { environmentOf } from '../../formats/roo/model-history';
 import type { ChatFiles } from '../../model/chat';
 import { asFields, asList, type Fields, parseJson } from '../../model/values';
 import { describeFile, readText } from '../../storage/files';
-import type { NewFile, Open } from '../source';
+import type { NewFile, Open, Readable } from '../source';
 import { openTask } from './task';
 import { HISTORY_ITEM, MESSAGES, TASK_INDEX, taskFolder } from './task-files';
 
 /** The model's history is never among the files: it is the one record that everything else can be made from. */
-export function healTask(chat: ChatFiles, open: Open): NewFile[] {
-  const { messages, item, modelHistory, damage } = openTask(chat, open);
+export function healTask(chat: ChatFiles, open: Open, earlier?: Readable): NewFile[] {
+  const { messages, item, modelHistory, damage } = openTask(chat, open, earlier);
   const folder = taskFolder(chat);
   const files: NewFile[] = [];
   if (damage.includes('no-history-item')) {

@@ -1,11 +1,12 @@
 import { lastActivity } from '../../formats/roo/history-item';
 import { isFromUser, isResumePrompt, textOf } from '../../formats/roo/messages';
 import { environmentOf } from '../../formats/roo/model-history';
+import { taskTranscript } from '../../formats/roo/parts';
 import { type ChatFiles, type Findings, lastModified } from '../../model/chat';
 import type { RooId } from '../../model/roo-flavours';
 import { asNumber, asText } from '../../model/values';
 import { firstLine } from '../../model/wording';
-import type { Open, Source } from '../source';
+import type { Open, Readable, Source } from '../source';
 import { excuseOldTasks } from './global-history';
 import { healTask } from './heal-task';
 import { findRooStores } from './stores';
@@ -21,16 +22,23 @@ export function rooSource(id: RooId): Source {
     list: listTasks,
     check: checkTask,
     review: (userData, tasks, knownIds) => excuseOldTasks(userData, id, tasks, knownIds),
-    turnKeys: (chat, open) =>
-      openTask(chat, open)
-        .messages.filter((message) => !isResumePrompt(message) && !PRUNED_KINDS.includes(message.kind))
-        .map(({ ts }) => String(ts)),
-    heal: healTask,
+    read(chat, open) {
+      const { messages, lostAfter } = openTask(chat, open);
+      return taskTranscript(messages, lostAfter);
+    },
+    writing: { turnKeys: messageKeys, heal: healTask },
   };
 }
 
-function checkTask(chat: ChatFiles, open: Open): Findings {
-  const { messages, item, modelHistory, damage, lostBytes } = openTask(chat, open);
+function messageKeys(chat: ChatFiles, open: Open): string[] {
+  const lasting = openTask(chat, open).messages.filter(
+    (message) => !isResumePrompt(message) && !PRUNED_KINDS.includes(message.kind),
+  );
+  return lasting.map(({ ts }) => String(ts));
+}
+
+function checkTask(chat: ChatFiles, open: Open, earlier?: Readable): Findings {
+  const { messages, item, modelHistory, damage, lostBytes } = openTask(chat, open, earlier);
   const storedTitle = damage.includes('no-history-item') ? undefined : asText(item?.title || item?.task);
   return {
     title: firstLine(storedTitle ?? textOf(messages[0]).trim()),

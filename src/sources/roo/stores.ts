@@ -1,11 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { parse as parseSettings } from 'jsonc-parser';
 import { CUSTOM_PATH_SETTING, ROO_FLAVOURS, type RooId } from '../../model/roo-flavours';
 import { SOURCE_NAMES, type Store } from '../../model/store';
-import { asFields, asText } from '../../model/values';
-import { digestOf, namesIn, readText } from '../../storage/files';
+import { asText } from '../../model/values';
+import { digestOf, namesIn } from '../../storage/files';
 import { globalStorage } from '../../storage/user-data';
+import { readSetting } from '../../storage/user-settings';
 
 export function rooStore(userData: string, source: RooId, customPath = ''): Store {
   const { extensionId } = ROO_FLAVOURS[source];
@@ -17,11 +17,8 @@ export function rooStore(userData: string, source: RooId, customPath = ''): Stor
 /** One store for each folder that the default profile, another profile or a server's settings make Roo use. */
 export function findRooStores(userData: string, source: RooId): Store[] {
   const profiles = path.join(userData, 'User', 'profiles');
-  const customPathIn = (folder: string): string | undefined => {
-    const key = `${ROO_FLAVOURS[source].prefix}.${CUSTOM_PATH_SETTING}`;
-    const text = readText(path.join(folder, 'settings.json'));
-    return text?.includes(key) ? asText(asFields(parseSettings(text))[key]) : undefined;
-  };
+  const key = `${ROO_FLAVOURS[source].prefix}.${CUSTOM_PATH_SETTING}`;
+  const customPathIn = (folder: string) => asText(readSetting(folder, key));
   const customPaths = new Set([
     customPathIn(path.join(userData, 'Machine')) ?? customPathIn(path.join(userData, 'User')) ?? '',
     ...namesIn(profiles).map((profile) => customPathIn(path.join(profiles, profile)) ?? ''),

@@ -1,4 +1,4 @@
-import { type ByteSource, chunksOf } from '../../formats/json/byte-source';
+import { type ByteSource, byteOrderMarkLength, decodeText } from '../../formats/json/byte-source';
 import type { JsonObject } from '../../formats/json/tree';
 import { isSoundItem, promptIn } from '../../formats/roo/history-item';
 import {
@@ -16,7 +16,7 @@ import { MODEL_MESSAGE_START, rebuildMessages } from '../../formats/roo/model-hi
 import { type ChatFile, type ChatFiles, lastModified } from '../../model/chat';
 import { type Damage, LOST_PROMPT } from '../../model/damage';
 import { asNumber, type Fields, isFields, parseJson } from '../../model/values';
-import type { Open } from '../source';
+import type { Open, Readable } from '../source';
 import { fileNamed, HISTORY_ITEM, leftoversOf, MESSAGES, MODEL_HISTORY } from './task-files';
 
 /** A task as Roo could open it. `damage` says how its files differ from that. */
@@ -27,16 +27,18 @@ export interface Task {
   readonly modelHistory: readonly JsonObject[];
   readonly damage: readonly Damage[];
   readonly lostBytes: number;
+  /** The time of the last message before the loss, if something was lost. */
+  readonly lostAfter: number | undefined;
 }
 
 interface MessageList extends Omit<ObjectList, 'objects'> {
   readonly messages: readonly Message[];
 }
 
-export function openTask(chat: ChatFiles, open: Open): Task {
-  const readMessages = (file: ChatFile | undefined): MessageList => {
+export function openTask(chat: ChatFiles, open: Open, earlier?: Readable): Task {
+  const readMessages = (file: ChatFile | undefined, from = open): MessageList => {
     if (!file) return { messages: [], torn: false, hasByteOrderMark: false, lostBytes: 0 };
-    const list = readObjects(open(file.path), MESSAGE_START);
+    const list = readObjects(from(file.path), MESSAGE_START);
     return { ...list, messages: list.objects.map(messageOf) };
   };
   const modelFile = fileNamed(chat, MODEL_HISTORY);
@@ -44,15 +46,21 @@ export function openTask(chat: ChatFiles, open: Open): Task {
   const modelHistory = model?.objects ?? [];
   const itemFile = fileNamed(chat, HISTORY_ITEM);
   const stored = itemFile && readItem(open(itemFile.path));
+  const earlierItem = earlier && fileNamed(earlier.chat, HISTORY_ITEM);
   const item =
     stored?.item ??
+    (earlierItem && readItem(earlier.open(earlierItem.path)).item) ??
     leftoversOf(chat, HISTORY_ITEM)
       .map((file) => readItem(open(file.path)).item)
       .find(Boolean);
 
   const list = readMessages(fileNamed(chat, MESSAGES));
   const isWhole = !list.torn && startsWithPrompt(list.messages);
-  const best = isWhole ? list : fullestOf([list, ...leftoversOf(chat, MESSAGES).map(readMessages)]);
+  const others = () => [
+    ...leftoversOf(chat, MESSAGES).map((file) => readMessages(file)),
+    ...(earlier ? [readMessages(fileNamed(earlier.chat, MESSAGES), earlier.open)] : []),
+  ];
+  const best = isWhole ? list : fullestOf([list, ...others()]);
   const messages = isWhole ? list.messages : completed(best, modelHistory, item, lastModified(chat));
 
   const damage: (Damage | false | undefined)[] = [
@@ -67,13 +75,13 @@ export function openTask(chat: ChatFiles, open: Open): Task {
     modelHistory,
     damage: damage.filter((kind) => typeof kind === 'string'),
     lostBytes: best.lostBytes,
+    lostAfter: isWhole ? undefined : startsWithPrompt(best.messages) ? best.messages.at(-1)?.ts : 0,
   };
 }
 
 function readItem(source: ByteSource): { item: Fields | undefined; hasByteOrderMark: boolean } {
-  const text = Buffer.concat([...chunksOf(source)]).toString();
-  const item = parseJson(text.trimStart());
-  return { item: isFields(item) ? item : undefined, hasByteOrderMark: text.startsWith('\ufeff') };
+  const item = parseJson(decodeText(source));
+  return { item: isFields(item) ? item : undefined, hasByteOrderMark: byteOrderMarkLength(source) > 0 };
 }
 
 function fullestOf([first, ...others]: readonly [MessageList, ...MessageList[]]): MessageList {
@@ -86,12 +94,11 @@ function fullestOf([first, ...others]: readonly [MessageList, ...MessageList[]])
 
 /** The messages that are left, with those before and after them made again from the model's history. */
 function completed(
-  { messages, torn }: MessageList,
+  { messages }: MessageList,
   history: readonly JsonObject[],
   item: Fields | undefined,
   modified: number,
 ): readonly Message[] {
-  if (!torn && startsWithPrompt(messages)) return messages;
   const start = asNumber(item?.ts) ?? modified;
   const shownAt = new Map(messages.map((message) => [textOf(message), message.ts]));
   const missing = rebuildMessages(history, start)
@@ -101,7 +108,7 @@ function completed(
   const all = [
     ...missing.filter(({ ts }) => ts < first && !startsWithPrompt(messages)),
     ...messages,
-    ...missing.filter(({ ts }) => ts > last && torn),
+    ...missing.filter(({ ts }) => ts > last),
   ];
   if (startsWithPrompt(all)) return all;
   const prompt = promptIn(item) ?? (all.length > 0 ? LOST_PROMPT : undefined);

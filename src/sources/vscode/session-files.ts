@@ -1,6 +1,6 @@
 import path from 'node:path';
 import {
-  needsTwin,
+  mayHaveLostTurns,
   readSession,
   type Session,
   type SessionFormat,
@@ -11,7 +11,7 @@ import type { Damage } from '../../model/damage';
 import type { Store } from '../../model/store';
 import { describeFile, namesIn } from '../../storage/files';
 import { listedFile } from '../list-files';
-import type { Open } from '../source';
+import type { Open, Readable } from '../source';
 
 const CHAT_FILE = /^([^.].*)\.jsonl?$/i;
 
@@ -51,13 +51,16 @@ function filesById(folder: string): Map<string, ChatFile[]> {
   return chats;
 }
 
-/** A chat's session, with what its flat twin can add to a log that has lost turns. */
-export function openSession(chat: ChatFiles, open: Open): Session {
+/** A chat's session, with what its flat twin and an earlier copy can add if it has lost turns. */
+export function openSession(chat: ChatFiles, open: Open, earlier?: Readable): Session {
   const file = primaryFile(chat).path;
   const found = readSession(open(file), formatOf(file));
   const twin = chat.files.find((other) => formatOf(other.path) !== formatOf(file));
-  const merged = twin && needsTwin(found) ? withEarlierTurns(found, readSession(open(twin.path), 'flat')) : found;
-  const session = merged === found ? found : withDamage(merged, 'hides-flat-twin');
+  const merged =
+    twin && mayHaveLostTurns(found) ? withEarlierTurns(found, readSession(open(twin.path), 'flat')) : found;
+  const own = merged === found ? found : withDamage(merged, 'hides-flat-twin');
+  const session =
+    earlier && mayHaveLostTurns(found) ? withEarlierTurns(own, openSession(earlier.chat, earlier.open)) : own;
   const isMisnamed = !/\.jsonl?$/.test(file) && !describeFile(properPath(chat));
   return isMisnamed ? withDamage(session, 'misnamed') : session;
 }

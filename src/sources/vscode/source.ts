@@ -1,7 +1,9 @@
-import { summarizeSession, writeSession } from '../../formats/vscode/session';
+import { readTurn } from '../../formats/vscode/parts';
+import { type Session, summarizeSession } from '../../formats/vscode/session';
 import { turnKey } from '../../formats/vscode/turn';
+import { writeSession } from '../../formats/vscode/write-session';
 import { type ChatSummary, lastModified } from '../../model/chat';
-import type { NewFile, Open, Source } from '../source';
+import type { NewFile, Source } from '../source';
 import { formatOf, listSessions, openSession, properPath } from './session-files';
 import { findVscodeStores } from './stores';
 
@@ -10,17 +12,25 @@ const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
 export const vscodeSource: Source = {
   stores: findVscodeStores,
   list: listSessions,
-  check(chat, open) {
-    const session = openSession(chat, open);
+  check(chat, open, earlier) {
+    const session = openSession(chat, open, earlier);
     return { ...summarizeSession(session, lastModified(chat)), stray: session.isForeign && !UUID.test(chat.id) };
   },
-  turnKeys: (chat, open) => openSession(chat, open).turns.map(turnKey),
-  heal: (chat, open) => [rewriteSession(chat, open)],
+  read(chat, open) {
+    const { turns, gaps } = openSession(chat, open);
+    return { length: turns.length, gaps, turn: (index, saidOnly) => readTurn(turns[index]!, saidOnly) };
+  },
+  writing: {
+    turnKeys: (chat, open) => openSession(chat, open).turns.map(turnKey),
+    heal: (chat, open, earlier) => [rewriteSession(chat, openSession(chat, open, earlier))],
+  },
 };
 
-/** The chat's file written anew, whole and with this title if one is given. */
-export function rewriteSession(chat: ChatSummary, open: Open, title?: string): NewFile {
+/** The chat's file written anew, with this title if one is given. */
+export function rewriteSession(chat: ChatSummary, session: Session, title?: string): NewFile {
   const path = properPath(chat);
-  const identity = { id: chat.id, created: chat.lastMessageDate, title };
-  return { path, content: writeSession(openSession(chat, open), formatOf(path), identity) };
+  return {
+    path,
+    content: writeSession(session, formatOf(path), { id: chat.id, created: chat.lastMessageDate, title }),
+  };
 }

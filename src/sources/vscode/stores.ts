@@ -20,7 +20,8 @@ export function findVscodeStores(userData: string): Store[] {
   return hasEmptyWindowChats ? [...workspaces, emptyWindow] : workspaces;
 }
 
-export function vscodeStore(userData: string, id: string): Store {
+/** @param knownProject For a storage folder that does not say whose it is, or does not exist. */
+export function vscodeStore(userData: string, id: string, knownProject?: string): Store {
   if (id === EMPTY_WINDOW) {
     return {
       id,
@@ -32,7 +33,7 @@ export function vscodeStore(userData: string, id: string): Store {
     };
   }
   const root = path.join(workspaceStorage(userData), path.basename(id));
-  const project = projectOf(root);
+  const project = projectOf(root) ?? knownProject;
   return {
     id,
     source: 'vscode',

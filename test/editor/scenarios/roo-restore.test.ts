@@ -102,7 +102,7 @@ describeEachRoo('Restoring Roo’s panes', (roo) => {
     );
   });
 
-  it('restores without asking after a reload, a restart of the extension host and a clean quit, but not a closed tab', async () => {
+  it('restores after a reload, the death of the extension host and a clean quit, but not a tab that was closed', async () => {
     let { editor, window } = await openProject();
     await openWithRoo(window, A, 2);
     await openWithRoo(window, B, 2);
@@ -112,7 +112,9 @@ describeEachRoo('Restoring Roo’s panes', (roo) => {
     await restored(window);
     await expectPanes(window, [['notes.txt'], [A, B]], SIDE);
 
-    await window.load(() => window.start('workbench.action.restartExtensionHost'));
+    await whenRecorded(editor, [A, B, SIDE]);
+    await window.killExtensionHost();
+    await window.answer(CRASH_PROMPT, 'Restore');
     await restored(window);
     await expectPanes(window, [['notes.txt'], [A, B]], SIDE);
 

@@ -29,6 +29,11 @@ export class EditorWindow {
     return this.load(() => this.start('workbench.action.reloadWindow'));
   }
 
+  /** The editor starts a new one by itself. */
+  killExtensionHost() {
+    return this.load(() => process.kill(Number.parseInt(path.basename(this.socket), 10), 'SIGKILL'));
+  }
+
   /** Runs a function in the extension host, with the `vscode` module and one JSON argument. */
   async run(work, argument) {
     const request = http.request({ socketPath: this.socket, method: 'POST' });

@@ -1,0 +1,36 @@
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { asFields, asText, parseJson } from '../../model/values';
+import { nodeSqlite } from '../../storage/database/node-sqlite';
+import { unlessMissing } from '../../storage/files';
+import { globalStorage } from '../../storage/user-data';
+
+/** The id by which the editor knows a Copilot chat. It is the chat's own unless the chat was started in the editor. */
+export function hostIdOf(userData: string, chatId: string): string {
+  const sqlite = nodeSqlite();
+  const original = path.join(globalStorage(userData), 'agent-host.db');
+  if (!sqlite || !fs.existsSync(original)) return chatId;
+
+  // Even reading a database in WAL mode writes beside it, so a copy is read.
+  const scratch = fs.mkdtempSync(path.join(os.tmpdir(), 'chat-rescue-'));
+  try {
+    const copy = path.join(scratch, 'agent-host.db');
+    for (const suffix of ['', '-wal']) unlessMissing(() => fs.copyFileSync(original + suffix, copy + suffix));
+    const database = new sqlite.DatabaseSync(copy);
+    try {
+      const columns = database
+        .prepare(`SELECT name FROM pragma_table_info('chats_v2')`)
+        .all()
+        .map((row) => row.name);
+      if (!columns.includes('provider_data') || !columns.includes('owner_session_uri')) return chatId;
+      const rows = database.prepare('SELECT provider_data, owner_session_uri FROM chats_v2').all();
+      const row = rows.find((one) => asFields(parseJson(asText(one.provider_data))).sdkSessionId === chatId);
+      return asText(row?.owner_session_uri)?.split('/').at(-1) ?? chatId;
+    } finally {
+      database.close();
+    }
+  } finally {
+    fs.rmSync(scratch, { recursive: true, force: true });
+  }
+}
