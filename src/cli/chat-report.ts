@@ -1,6 +1,6 @@
 import { type Chat, type ChatState, explainState, isLost } from '../model/chat';
-import { shorten } from '../model/wording';
-import { idShortener } from './names';
+import { count, shorten } from '../model/wording';
+import { EXIT, type ExitCode } from './exit-codes';
 import type { Session } from './session';
 import type { Cell, Colour } from './terminal';
 
@@ -29,16 +29,27 @@ export function chatJson({ names }: Session, chat: Chat): object {
     archived,
     damage,
     explanation: names.message(explainState(chat)),
+    copy: chat.copy,
+    parentId: chat.parentId,
+    projectFolder: names.place(chat.projectFolder),
     path: names.place(chat.files[0]?.path),
   };
 }
 
-export function chatRows({ names }: Session, chats: readonly Chat[]): Cell[][] {
-  const shortId = idShortener(chats.map(({ id }) => id));
+export function chatRows({ names }: Session, chats: readonly Chat[], shortId: (id: string) => string): Cell[][] {
   return chats.map((chat) => [
     { text: shortId(chat.id), colour: 'dim' },
     { text: chat.state === 'listed' && chat.archived ? 'archived' : chat.state, colour: colourOf(chat.state) },
     localTime(chat.lastMessageDate),
-    shorten(names.title(chat.title), TITLE_WIDTH),
+    shorten(names.title(chat.title), TITLE_WIDTH) +
+      (chat.copy ? `  (a copy has ${count(chat.copy.turns, 'turn')})` : ''),
   ]);
+}
+
+export function reportFailures(
+  { terminal, names }: Session,
+  failures: readonly { id: string; message: string }[],
+): ExitCode {
+  for (const { id, message } of failures) terminal.warn(`Chat ${id}: ${names.failure(message)}`);
+  return failures.length > 0 ? EXIT.failed : EXIT.done;
 }

@@ -1,10 +1,14 @@
 #!/usr/bin/env node
 import { version } from '../../package.json';
 import { codeOf, messageOf } from '../model/errors';
+import { backupCommand, forgetCommand, restoreCommand } from './commands/copies';
+import { exportCommand } from './commands/export';
 import { listCommand } from './commands/list';
 import { repairCommand } from './commands/repair';
+import { searchCommand } from './commands/search';
 import { sessionsCommand } from './commands/sessions';
 import { undoCommand } from './commands/undo';
+import { watchCommand } from './commands/watch';
 import { EXIT, type ExitCode, exitCodeOfError } from './exit-codes';
 import { HELP } from './help';
 import { Names } from './names';
@@ -13,7 +17,13 @@ import { openSession, type Session } from './session';
 import { Terminal } from './terminal';
 
 const COMMANDS: Readonly<Record<CommandName, (session: Session) => Promise<ExitCode>>> = {
-  repair: (session) => (session.options.list ? listCommand(session) : repairCommand(session)),
+  repair: (session) =>
+    (session.options.list ? listCommand : session.options.watch ? watchCommand : repairCommand)(session),
+  search: searchCommand,
+  export: exportCommand,
+  backup: backupCommand,
+  restore: restoreCommand,
+  forget: forgetCommand,
   sessions: sessionsCommand,
   undo: undoCommand,
 };

@@ -28,6 +28,11 @@ export class Names {
     return this.redacted ? undefined : place;
   }
 
+  /** The failure of a chat's file, whose name may hold its title. */
+  failure(text: string): string {
+    return this.redacted ? this.message(text).replace(/'[^']*'/g, "'…'") : text;
+  }
+
   /** A message that may hold paths. */
   message(text: string): string {
     if (!this.redacted) return text;

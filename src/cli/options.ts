@@ -8,6 +8,13 @@ const OPTIONS = {
   'when-closed': { type: 'boolean' },
   'remove-orphans': { type: 'boolean' },
   'remove-empty': { type: 'boolean' },
+  'recover-orphans': { type: 'boolean' },
+  merge: { type: 'boolean' },
+  adopt: { type: 'string' },
+  watch: { type: 'boolean' },
+  all: { type: 'boolean' },
+  out: { type: 'string' },
+  format: { type: 'string' },
   list: { type: 'boolean' },
   'show-all': { type: 'boolean' },
   compact: { type: 'boolean' },
@@ -41,10 +48,27 @@ interface Syntax {
 
 const SYNTAX = {
   repair: {
-    options: ['apply', 'dry-run', 'when-closed', 'remove-orphans', 'remove-empty', 'list', 'show-all'],
+    options: [
+      'apply',
+      'dry-run',
+      'when-closed',
+      'remove-orphans',
+      'remove-empty',
+      'recover-orphans',
+      'merge',
+      'adopt',
+      'watch',
+      'list',
+      'show-all',
+    ],
     operands: [0, 1],
   },
   sessions: { options: ['show-all'], operands: [0, 1] },
+  search: { options: ['show-all'], operands: [1, Infinity], operand: 'some text to look for' },
+  export: { options: ['all', 'out', 'format'], operands: [0, Infinity] },
+  backup: { options: [], operands: [0, 1] },
+  restore: { options: ['dry-run', 'when-closed'], operands: [1, 1], operand: 'a chat id' },
+  forget: { options: [], operands: [1, 1], operand: 'a chat id' },
   undo: { options: ['dry-run', 'when-closed'], operands: [0, 0] },
 } as const satisfies Record<string, Syntax>;
 
@@ -76,7 +100,8 @@ function isCommand(word: string | undefined): word is CommandName {
 }
 
 export function parseInvocation(args: readonly string[]): Invocation {
-  const { values: options, positionals } = parse(args);
+  const { values, positionals } = parse(args);
+  const options = values.adopt === undefined ? values : { ...values, adopt: values.adopt.replace(SHIELD, '') };
   const words = positionals.map((word) => word.replace(SHIELD, ''));
   const [first] = words;
   const command = isCommand(first) ? first : 'repair';

@@ -1,16 +1,38 @@
 import { type Chat, explainState } from '../model/chat';
 import { groupBy } from '../model/group-by';
-import { type Change, explainChange, leftAlone, type Outcome, type Plan, planNotes, tally, VERBS } from '../model/plan';
+import { type Change, leftAlone, type Outcome, type Plan } from '../model/plan';
+import { explainChange, planNotes, tally, VERBS } from '../model/plan-words';
 import type { Store } from '../model/store';
 import { count, shorten } from '../model/wording';
 import { idShortener } from './names';
+import type { CliPlan } from './repair-requests';
 import type { Session } from './session';
 import type { Cell } from './terminal';
 
 const TITLE_WIDTH = 70;
 
+type Reported = Plan & Partial<Pick<CliPlan, 'homes'>>;
+
+export function isActionable({ changes, obstacle }: Plan): boolean {
+  return changes.length > 0 || obstacle !== undefined;
+}
+
 export function isWorthReporting(plan: Plan): boolean {
-  return plan.changes.length > 0 || plan.obstacle !== undefined || leftAlone(plan).length > 0;
+  return isActionable(plan) || leftAlone(plan).length > 0;
+}
+
+function looksLikeSameProject(a: Store, b: Store): boolean {
+  return a.project !== undefined && b.project !== undefined && a.name.toLowerCase() === b.name.toLowerCase();
+}
+
+/** Why a chat is left as it is and, for an orphan, where its file is. */
+function whyLeft({ names }: Session, { store, homes }: Reported, chat: Chat): string {
+  const places = (homes?.get(chat.id) ?? []).map((home) => {
+    return `Its file is in ${names.storeId(home)} ${names.store(home)}${looksLikeSameProject(store, home) ? ', which looks like the same project' : ''}.`;
+  });
+  return [explainState(chat), ...places, chat.copy && `To get it back: chat-rescue restore ${chat.id}`]
+    .filter(Boolean)
+    .join(' ');
 }
 
 export function storeHeading({ names }: Session, store: Store): Cell[] {
@@ -20,20 +42,22 @@ export function storeHeading({ names }: Session, store: Store): Cell[] {
   ];
 }
 
-export function printPlan(session: Session, plan: Plan): void {
+export function printPlan(session: Session, plan: Reported): void {
   const { terminal, names, options } = session;
+  if (options.json) return;
   const left = leftAlone(plan);
   if (options.compact) {
     const parts = [tally(plan.changes, 'todo'), left.length > 0 && `${left.length} left alone`, plan.obstacle?.message];
     return terminal.say(...storeHeading(session, plan.store), names.message(parts.filter(Boolean).join('; ')));
   }
 
-  const shortId = idShortener(plan.chats.map(({ id }) => id));
+  const shortId = idShortener([...plan.chats, ...plan.changes].map(({ id }) => id));
   const row = (verb: Cell, { id, title }: Pick<Chat, 'id' | 'title'>, why?: string): Cell[] => [
     verb,
     { text: shortId(id), colour: 'dim' },
     shorten(names.title(title), TITLE_WIDTH) + (why ? `  (${names.message(why)})` : ''),
   ];
+  const isFindable = ({ id }: Chat) => plan.homes?.get(id)?.some((home) => looksLikeSameProject(plan.store, home));
   const isPlain = (change: Change) => change.kind === 'list' && change.reason === 'missing';
   terminal.say(...storeHeading(session, plan.store));
   terminal.table(
@@ -45,7 +69,13 @@ export function printPlan(session: Session, plan: Plan): void {
           isPlain(change) ? undefined : explainChange(change),
         ),
       ),
-      ...left.map((chat) => row({ text: 'leave', colour: 'yellow' }, chat, explainState(chat))),
+      ...left.map((chat) =>
+        row(
+          isFindable(chat) ? { text: 'found', colour: 'bold' } : { text: 'leave', colour: 'yellow' },
+          chat,
+          whyLeft(session, plan, chat),
+        ),
+      ),
     ],
     '  ',
   );
@@ -75,7 +105,7 @@ export function storeJson({ names }: Session, store: Store): object {
   return { id: store.id, source: store.source, name: names.store(store), project: names.place(store.project) };
 }
 
-export function planJson(session: Session, plan: Plan, outcome?: Outcome): object {
+export function planJson(session: Session, plan: Reported, outcome?: Outcome): object {
   const { names } = session;
   const changeJson = (change: Change) => ({
     kind: change.kind,
@@ -91,7 +121,10 @@ export function planJson(session: Session, plan: Plan, outcome?: Outcome): objec
       id: chat.id,
       title: names.title(chat.title),
       state: chat.state,
-      reason: names.message(explainState(chat)),
+      reason: names.message(whyLeft(session, plan, chat)),
+      foundIn: plan.homes
+        ?.get(chat.id)
+        ?.map((home) => ({ id: home.id, sameName: looksLikeSameProject(plan.store, home) })),
     })),
     notes: planNotes(plan),
     obstacle: obstacle && names.message(obstacle.message),

@@ -53,12 +53,10 @@ export async function confirm({ options, terminal }: Session, question: string):
 }
 
 /** Refuses before asking anything, where the answer could not be acted on. */
-export function refuseWhileRunning({ editor, options, command }: Session): void {
+export function refuseWhileRunning({ editor, options }: Session): void {
   if (editor.isServer) editor.assertClosed();
   if (options['when-closed'] || !editor.isRunning()) return;
-  const later =
-    command === 'repair' || command === 'undo'
-      ? '\nOr add --when-closed, and it is done as soon as the editor quits.'
-      : '';
-  throw new NotNowError(`Nothing was changed. ${editor.whyNotNow}${later}`);
+  throw new NotNowError(
+    `Nothing was changed. ${editor.whyNotNow}\nOr add --when-closed, and it is done as soon as the editor quits.`,
+  );
 }

@@ -40,6 +40,11 @@ export class Terminal {
     if (this.isJson) this.lines.push(JSON.stringify(value, undefined, 2));
   }
 
+  /** One of many values, for output that never ends. */
+  jsonLine(value: object): void {
+    if (this.isJson) this.lines.push(JSON.stringify(value));
+  }
+
   warn(message: string): void {
     this.flush();
     process.stderr.write(`${message.split('\n').map(printable).join('\n')}\n`);

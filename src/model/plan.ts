@@ -1,9 +1,10 @@
 import type { Chat } from './chat';
 import type { IndexEntry } from './chat-index';
-import { type Damage, describeDamage } from './damage';
+import type { Damage } from './damage';
 import { messageOf, NotNowError } from './errors';
+import type { Origin, Relation } from './origin';
 import type { Store } from './store';
-import { byteSize, count } from './wording';
+import type { Fields } from './values';
 
 interface ChatChange {
   readonly id: string;
@@ -12,10 +13,12 @@ interface ChatChange {
 
 export interface ListChange extends ChatChange {
   readonly kind: 'list';
-  readonly reason: 'missing' | 'invalid' | 'hidden' | 'discarded';
+  readonly reason: 'missing' | 'invalid' | 'hidden' | 'discarded' | 'outdated';
   readonly entry: IndexEntry;
   /** The entry that it replaces. */
   readonly before?: unknown;
+  /** The read mark that came with the chat. */
+  readonly mark?: Fields;
 }
 
 export interface UnlistChange extends ChatChange {
@@ -30,7 +33,21 @@ export interface HealChange extends ChatChange {
   readonly lostBytes: number;
 }
 
-export type Change = ListChange | UnlistChange | HealChange;
+/** Sets the archived or pinned mark that came with a chat. */
+export interface MarkChange extends ChatChange {
+  readonly kind: 'mark';
+  readonly mark: Fields;
+}
+
+export interface BringChange extends ChatChange {
+  readonly kind: 'bring';
+  readonly origin: Origin;
+  readonly relation: Relation;
+  readonly turns: number;
+}
+
+export type IndexChange = ListChange | UnlistChange | MarkChange;
+export type Change = IndexChange | HealChange | BringChange;
 
 /** Why nothing is written in a store. `not-now` passes by itself or once the editor has quit. */
 export interface Obstacle {
@@ -47,6 +64,9 @@ export interface Intent {
   readonly heal: Choice;
   readonly removeOrphans: Choice;
   readonly removeEmpty: Choice;
+  readonly bring: readonly Origin[];
+  /** The project's URI, for a storage folder that is still to be made. */
+  readonly project?: string;
   /** Renames that the preview showed, for an editor that discards its index before the repair runs. */
   readonly renames: readonly { readonly id: string; readonly title: string }[];
 }
@@ -55,6 +75,10 @@ export interface Plan {
   readonly store: Store;
   readonly chats: readonly Chat[];
   readonly changes: readonly Change[];
+  /** What the plan brings in, with the origins whose chats are here already and may still have a title to give. */
+  readonly origins: readonly Origin[];
+  /** Titles that came with chats and that only an index entry can hold. */
+  readonly renames: Intent['renames'];
   /** The database is missing or damaged, and writing the index rebuilds it. */
   readonly rebuildsDatabase: boolean;
   /** How many older chats VS Code will stop listing, to stay within its cap. */
@@ -85,7 +109,7 @@ export function obstaclesOf({ obstacle, failed }: Outcome): Obstacle[] {
 }
 
 export function defaultIntent(storeId: string): Intent {
-  return { storeId, heal: 'all', removeOrphans: [], removeEmpty: [], renames: [] };
+  return { storeId, heal: 'all', removeOrphans: [], removeEmpty: [], bring: [], renames: [] };
 }
 
 export function allows(choice: Choice, id: string): boolean {
@@ -93,72 +117,21 @@ export function allows(choice: Choice, id: string): boolean {
 }
 
 /** An intent that rewrites and removes exactly what this plan shows. */
-export function approve({ store, changes, chats }: Plan): Intent {
+export function approve({ store, changes, origins, renames }: Plan): Intent {
   const idsOf = (matches: (change: Change) => boolean) => changes.filter(matches).map((change) => change.id);
   return {
     storeId: store.id,
     heal: idsOf((change) => change.kind === 'heal'),
     removeOrphans: idsOf((change) => change.kind === 'unlist' && change.reason === 'orphaned'),
     removeEmpty: idsOf((change) => change.kind === 'unlist' && change.reason === 'empty'),
-    renames: chats.filter((chat) => chat.renamed).map(({ id, title }) => ({ id, title })),
+    bring: origins,
+    project: store.project,
+    renames,
   };
 }
 
-export function changesIndex(change: Change): change is ListChange | UnlistChange {
-  return change.kind === 'list' || change.kind === 'unlist';
-}
-
-const LIST_REASONS = {
-  missing: 'it has no index entry',
-  invalid: 'its index entry is invalid',
-  hidden: 'its index entry hides it',
-  discarded: 'VS Code cannot use the index as it is',
-} as const;
-
-const UNLIST_REASONS = {
-  invalid: 'the entry is invalid, and makes VS Code discard the whole index',
-  orphaned: 'its file is gone',
-  empty: 'the chat is empty',
-} as const;
-
-export const VERBS: Readonly<Record<Change['kind'], { readonly todo: string; readonly done: string }>> = {
-  list: { todo: 'list', done: 'listed' },
-  unlist: { todo: 'unlist', done: 'unlisted' },
-  heal: { todo: 'heal', done: 'healed' },
-};
-
-export function explainChange(change: Change): string {
-  switch (change.kind) {
-    case 'list':
-      return LIST_REASONS[change.reason];
-    case 'unlist':
-      return UNLIST_REASONS[change.reason];
-    case 'heal': {
-      const lost = change.lostBytes > 0 ? `, not ${byteSize(change.lostBytes)} without a whole turn` : '';
-      return `${describeDamage(change.damage)}; recovers ${count(change.turns, 'turn')}${lost}`;
-    }
-  }
-}
-
-/** Such as "listed 12 chats, healed 1 chat". */
-export function tally(changes: readonly { readonly kind: string }[], tense: 'todo' | 'done'): string {
-  return Object.entries(VERBS)
-    .map(([kind, verbs]) => [verbs[tense], changes.filter((change) => change.kind === kind).length] as const)
-    .filter(([, amount]) => amount > 0)
-    .map(([verb, amount]) => `${verb} ${count(amount, 'chat')}`)
-    .join(', ');
-}
-
-/** What the user should know about a plan beyond its changes. */
-export function planNotes({ chats, rebuildsDatabase, displaced }: Plan): string[] {
-  const overCap = chats.filter(({ state }) => state === 'over-cap').length;
-  return [
-    rebuildsDatabase &&
-      'The database is missing or damaged. It is rebuilt with every key that it or its backup still holds.',
-    displaced > 0 &&
-      `VS Code lists only its newest chats, so ${count(displaced, 'older chat')} will go over the cap. No file is lost.`,
-    overCap > 0 && `${count(overCap, 'chat is', 'chats are')} over VS Code’s cap: intact, but too old for it to list.`,
-  ].filter((note) => note !== false);
+export function changesIndex(change: Change): change is IndexChange {
+  return change.kind !== 'heal' && change.kind !== 'bring';
 }
 
 /** The damaged and orphaned chats that the plan leaves as they are. */

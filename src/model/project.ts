@@ -30,6 +30,14 @@ export function pathOfUri(uri: string): string | undefined {
   return /^\/[a-z]:/i.test(local) ? local.charAt(1).toLowerCase() + local.slice(2).replaceAll('/', '\\') : local;
 }
 
+/** A project's URI in a form that is equal for every spelling of it. */
+export function projectKey(uri: string): string {
+  const path = pathOfUri(uri);
+  return path === undefined
+    ? pathKey(decoded(uri).replace(/^[^/]*\/\/[^/]*/, (start) => start.toLowerCase()))
+    : pathKey(path);
+}
+
 export function isWithin(path: string, folder: string): boolean {
   return `${pathKey(path)}/`.startsWith(`${pathKey(folder)}/`);
 }

@@ -2,9 +2,7 @@ import {
   type Job,
   type Change,
   changesIndex,
-  type Plan,
   type Failure,
-  type Intent,
   type Obstacle,
   obstacleOf,
   type Outcome,
@@ -12,12 +10,16 @@ import {
 import type { ScanOptions, StoreScanner } from '../sources/store-scanner';
 import { isUnsettled, settle } from '../storage/database/settle';
 import { writeIndex } from '../storage/database/state-database';
+import { pauseIfDue } from '../storage/pause';
 import type { WriteDoor } from '../storage/write-door';
+import type { Arrival } from './bring/arrival';
+import { noteBrought } from './bring/brought-record';
+import { resolveArrivals } from './bring/resolve';
 import { rememberAssumedCap } from './cap-record';
-import { healChat } from './chat-writes';
+import { bringChat, healChat, nameNewStore } from './chat-writes';
 import type { Diagnosis } from './diagnose';
 import { examine } from './examine';
-import { entriesAfter, entryEdits, planRepair } from './plan';
+import { entriesAfter, entryEdits, markEdits, planRepair } from './plan';
 import { verifier } from './verify';
 
 export interface ApplyOptions extends ScanOptions {
@@ -50,8 +52,8 @@ export async function applyRepairs(
 
   if (!options.filesOnly) for (const repair of repairs) repair.settleDatabase();
   let diagnoses = await look();
-  const wroteFiles = repairs.map((repair, n) => repair.writeFiles(diagnoses[n]!));
-  if (wroteFiles.includes(true)) diagnoses = await look();
+  for (const [n, repair] of repairs.entries()) await repair.writeFiles(scanner, diagnoses[n]!);
+  if (repairs.some((repair) => repair.hasWritten)) diagnoses = await look();
 
   if (!options.filesOnly) {
     for (const [n, repair] of repairs.entries()) await repair.writeIndex(diagnoses[n]!);
@@ -66,6 +68,7 @@ class StoreRepair {
   private readonly failed: Failure[] = [];
   private obstacle: Obstacle | undefined;
   private rebuiltDatabase = false;
+  private arrived: readonly Arrival[] = [];
 
   constructor(
     private readonly door: WriteDoor,
@@ -82,30 +85,46 @@ class StoreRepair {
     }
   }
 
-  writeFiles(diagnosis: Diagnosis): boolean {
-    const chats = new Map(diagnosis.chats.map((chat) => [chat.id, chat]));
-    for (const change of this.plan(diagnosis).changes) {
-      if (changesIndex(change)) continue;
-      try {
-        healChat(this.door, diagnosis.store, chats.get(change.id)!);
-        this.written.push(change);
-      } catch (error) {
-        this.failed.push({ change, obstacle: obstacleOf(error) });
-      }
-    }
+  get hasWritten(): boolean {
     return this.written.length > 0;
+  }
+
+  async writeFiles(scanner: StoreScanner, diagnosis: Diagnosis): Promise<void> {
+    const { door, job } = this;
+    const { store } = job;
+    try {
+      const arrivals = new Map(
+        (await resolveArrivals(scanner, diagnosis, job.intent.bring)).map((arrival) => [arrival.id, arrival]),
+      );
+      const chats = new Map(diagnosis.chats.map((chat) => [chat.id, chat]));
+      for (const change of planRepair(this.unlessBlocked(diagnosis), job.intent, [...arrivals.values()]).changes) {
+        if (change.kind === 'heal') this.attempt(change, () => healChat(door, store, chats.get(change.id)!));
+        if (change.kind === 'bring' && !this.attempt(change, () => bringChat(door, store, arrivals.get(change.id)!)))
+          arrivals.delete(change.id);
+        await pauseIfDue();
+      }
+      this.arrived = this.obstacle ? [] : [...arrivals.values()];
+      noteBrought(
+        door.userData,
+        store.id,
+        this.arrived.filter(({ origin }) => origin.from === 'store').map(({ id }) => id),
+      );
+      if (this.arrived.length > 0 && !this.options.filesOnly) nameNewStore(door, store);
+    } catch (error) {
+      this.obstacle ??= obstacleOf(error);
+    }
   }
 
   async writeIndex(diagnosis: Diagnosis): Promise<void> {
     const { store, cap, index } = diagnosis;
-    const plan = this.plan(diagnosis, { heal: [] });
+    const plan = planRepair(this.unlessBlocked(diagnosis), { ...this.job.intent, heal: [] }, [], this.arrived);
     const changes = plan.changes.filter(changesIndex);
     if (changes.length === 0 || !store.database) return;
     try {
       const target = { storeId: store.id, database: store.database, stamp: diagnosis.database?.stamp };
       const spares = this.options.spares?.get(store.id);
       if (cap?.assumed) rememberAssumedCap(this.door.userData, store.id, cap, entriesAfter(index, changes));
-      await writeIndex(this.door, { ...target, entries: entryEdits(changes), marks: new Map(), spares });
+      await writeIndex(this.door, { ...target, entries: entryEdits(changes), marks: markEdits(changes), spares });
       for (const change of changes) this.written.push(change);
       this.rebuiltDatabase = plan.rebuildsDatabase;
     } catch (error) {
@@ -129,8 +148,19 @@ class StoreRepair {
     };
   }
 
-  private plan(diagnosis: Diagnosis, narrowing: Partial<Intent> = {}): Plan {
+  private attempt(change: Change, write: () => void): boolean {
+    try {
+      write();
+      this.written.push(change);
+      return true;
+    } catch (error) {
+      this.failed.push({ change, obstacle: obstacleOf(error) });
+      return false;
+    }
+  }
+
+  private unlessBlocked(diagnosis: Diagnosis): Diagnosis {
     this.obstacle ??= diagnosis.obstacle;
-    return planRepair({ ...diagnosis, obstacle: this.obstacle }, { ...this.job.intent, ...narrowing });
+    return { ...diagnosis, obstacle: this.obstacle };
   }
 }

@@ -1,3 +1,4 @@
+import path from 'node:path';
 import { earlierVersionOf } from '../archive/copies/weigh';
 import type { Chat } from '../model/chat';
 import { isRoo } from '../model/roo-flavours';
@@ -6,27 +7,30 @@ import type { NewFile, Open } from '../sources/source';
 import { SOURCES } from '../sources/sources';
 import { openSession } from '../sources/vscode/session-files';
 import { rewriteSession } from '../sources/vscode/source';
-import { withFiles } from '../storage/files';
+import { describeFile, withFiles } from '../storage/files';
 import type { WriteDoor } from '../storage/write-door';
+import type { Arrival } from './bring/arrival';
 
 /** Writes files of a chat, unless they have changed since the scan that found it. */
-export function writeChatFiles(
+function writeChatFiles(
   door: WriteDoor,
-  storeId: string,
+  store: Store,
   chat: Pick<Chat, 'id' | 'files'>,
   make: (open: Open) => NewFile[],
 ): void {
   withFiles((open, closeAll) => {
     const files = make(open);
-    for (const [position, { path, content, stamp: expected }] of files.entries()) {
-      const stamp = expected ?? chat.files.find((file) => file.path === path)?.stamp;
+    for (const [position, { path: file, content, stamp: expected }] of files.entries()) {
+      const stamp = expected ?? chat.files.find((known) => known.path === file)?.stamp;
       // Windows cannot replace a file that is open, so the inputs are closed once the last of them has been read.
       door.write(
-        { storeId, chatId: chat.id, path, stamp },
+        { storeId: store.id, chatId: chat.id, path: file, stamp },
         position === files.length - 1 ? followedBy(content, closeAll) : content,
       );
     }
   });
+  // A running Roo otherwise takes five minutes to notice a task that it did not know.
+  if (isRoo(store.source)) door.nudge(store.folder);
 }
 
 function* followedBy<T>(items: Iterable<T>, then: () => void): Generator<T> {
@@ -36,12 +40,22 @@ function* followedBy<T>(items: Iterable<T>, then: () => void): Generator<T> {
 
 export function healChat(door: WriteDoor, store: Store, chat: Chat): void {
   const earlier = chat.copy && earlierVersionOf(door.userData, chat);
-  writeChatFiles(door, store.id, chat, (open) => SOURCES[chat.source].writing?.heal(chat, open, earlier) ?? []);
-  // A running Roo otherwise takes five minutes to notice a task that it did not know.
-  if (isRoo(chat.source)) door.nudge(store.folder);
+  writeChatFiles(door, store, chat, (open) => SOURCES[chat.source].writing?.heal(chat, open, earlier) ?? []);
 }
 
 /** Puts a rename that only the index knows into the file, since VS Code reverts it on opening the chat. */
-export function pinRename(door: WriteDoor, chat: Chat): void {
-  writeChatFiles(door, chat.workspaceId, chat, (open) => [rewriteSession(chat, openSession(chat, open), chat.title)]);
+export function pinRename(door: WriteDoor, store: Store, chat: Chat, title: string): void {
+  writeChatFiles(door, store, chat, (open) => [rewriteSession(chat, openSession(chat, open), title)]);
+}
+
+export function bringChat(door: WriteDoor, store: Store, { id, replaces, files }: Arrival): void {
+  writeChatFiles(door, store, { id, files: replaces }, files);
+}
+
+/** Says whose a storage folder is that we had to make, as VS Code would have. */
+export function nameNewStore(door: WriteDoor, { id, folder, project }: Store): void {
+  const file = path.join(path.dirname(folder), 'workspace.json');
+  if (project === undefined || describeFile(file)) return;
+  const kind = project.endsWith('.code-workspace') ? 'workspace' : 'folder';
+  door.write({ storeId: id, path: file, stamp: undefined }, [JSON.stringify({ [kind]: project }, undefined, 2)]);
 }

@@ -1,7 +1,8 @@
 import { takeCopy } from '../archive/copies/take';
 import type { Chat } from '../model/chat';
-import { type Obstacle, obstacleOf } from '../model/plan';
+import { type Intent, type Obstacle, obstacleOf } from '../model/plan';
 import type { Store } from '../model/store';
+import { isWritable } from '../sources/sources';
 import type { ScanOptions, StoreScanner } from '../sources/store-scanner';
 import { exceptOpenChats } from '../storage/guards';
 import { throughDoor } from '../storage/write-door';
@@ -16,6 +17,13 @@ export interface Clearance {
   readonly obstacle?: Obstacle;
 }
 
+export interface HandOver {
+  readonly ids: readonly string[];
+  readonly openChatIds: readonly string[];
+  /** Titles that the index has lost, or that came from another workspace. */
+  readonly renames?: Intent['renames'];
+}
+
 function isSafeToOpen(chat: Chat | undefined): boolean {
   // VS Code deletes a chat that it loads as empty, when its tab closes.
   return chat !== undefined && chat.turns > 0 && chat.damage.length === 0 && !chat.beingWritten;
@@ -25,7 +33,7 @@ function isSafeToOpen(chat: Chat | undefined): boolean {
 export function clearForHandOver(
   scanner: StoreScanner,
   store: Store,
-  { ids, openChatIds }: { ids: readonly string[]; openChatIds: readonly string[] },
+  { ids, openChatIds, renames = [] }: HandOver,
   options?: ScanOptions,
 ): Promise<Clearance[]> {
   return throughDoor(scanner.userData, 'upkeep', exceptOpenChats(openChatIds), async (door) => {
@@ -39,9 +47,12 @@ export function clearForHandOver(
     for (const chat of ids.flatMap((id) => chats.get(id) ?? [])) {
       try {
         // A damaged chat is copied too: if it is open somewhere, closing it can delete it.
-        if (chat.turns > 0) takeCopy(door.userData, store, index, chat);
-        if (!isSafeToOpen(chat) || !chat.renamed || openChatIds.includes(chat.id)) continue;
-        pinRename(door, chat);
+        if (chat.turns > 0 && isWritable(chat)) takeCopy(door.userData, store, index, chat);
+        const title = chat.renamed
+          ? chat.title
+          : renames.find(({ id, title }) => id === chat.id && title !== chat.title)?.title;
+        if (!isSafeToOpen(chat) || title === undefined || openChatIds.includes(chat.id)) continue;
+        pinRename(door, store, chat, title);
         pinned = true;
       } catch (error) {
         obstacles.set(chat.id, obstacleOf(error));

@@ -1,7 +1,10 @@
+import { chatUri } from '../formats/vscode/chat-uri';
 import { type Chat, isHealable } from '../model/chat';
 import { type ChatIndex, isShown, isValidEntry } from '../model/chat-index';
 import {
   allows,
+  type BringChange,
+  type MarkChange,
   type Change,
   type HealChange,
   type Intent,
@@ -9,29 +12,86 @@ import {
   type Plan,
   type UnlistChange,
 } from '../model/plan';
-import { asFields, asText } from '../model/values';
+import { asFields, asText, type Fields } from '../model/values';
+import type { Arrival } from './bring/arrival';
 import { countDisplaced, overCap } from './cap';
 import { type Diagnosis, needsEntry } from './diagnose';
 import { entryFor } from './entry';
 
-export function planRepair(diagnosis: Diagnosis, intent: Intent): Plan {
-  const { store, chats, index, cap, obstacle } = diagnosis;
-  if (obstacle) return { store, chats, changes: [], rebuildsDatabase: false, displaced: 0, obstacle };
+/** What planning needs to know of a chat that is brought in. */
+export type Arrived = Pick<Arrival, 'origin' | 'id' | 'relation' | 'title' | 'renamed' | 'turns' | 'mark'>;
 
-  const heals = chats.filter((chat) => isHealable(chat) && allows(intent.heal, chat.id)).map(healChange);
-  const healed = new Set(heals.map(({ id }) => id));
-  const intact = chats.filter((chat) => chat.files.length > 0 && (chat.damage.length === 0 || healed.has(chat.id)));
-  const removals = planRemovals(diagnosis, intent, new Set(intact.map(({ id }) => id)));
-  const listings = planListings(diagnosis, intent, intact, removals);
-  const edited = entriesAfter(index, [...removals, ...listings]);
-  return {
+/**
+ * A chat that is brought in gets its entry from a second plan, made once its file is there.
+ * @param arrived The chats that an earlier step of this repair has brought, for that second plan.
+ */
+export function planRepair(
+  diagnosis: Diagnosis,
+  intent: Intent,
+  arrivals: readonly Arrived[] = [],
+  arrived: readonly Arrived[] = [],
+): Plan {
+  const { store, chats, index, cap, obstacle, database } = diagnosis;
+  const renamed = [...intent.renames, ...[...arrivals, ...arrived, ...chats].filter((chat) => chat.renamed)];
+  const renames = new Map(renamed.map(({ id, title }) => [id, title]));
+  const base = {
     store,
     chats,
-    changes: [...heals, ...listings, ...removals],
-    rebuildsDatabase:
-      removals.length + listings.length > 0 && diagnosis.database?.condition !== 'sound' && Boolean(diagnosis.database),
-    displaced: listings.length > 0 ? countDisplaced(cap, edited) : 0,
+    origins: arrivals.map(({ origin }) => origin),
+    renames: Array.from(renames, ([id, title]) => ({ id, title })),
   };
+  if (obstacle) return { ...base, changes: [], rebuildsDatabase: false, displaced: 0, obstacle };
+
+  const brings = arrivals.flatMap(({ origin, id, relation, title, turns }): BringChange[] =>
+    relation === 'same' ? [] : [{ kind: 'bring', id, title, origin, relation, turns }],
+  );
+  const coming = new Set(brings.map(({ id }) => id));
+  const heals = chats
+    .filter((chat) => isHealable(chat) && allows(intent.heal, chat.id) && !coming.has(chat.id))
+    .map(healChange);
+  const healed = new Set(heals.map(({ id }) => id));
+  const intact = chats.filter(
+    (chat) => chat.files.length > 0 && !coming.has(chat.id) && (chat.damage.length === 0 || healed.has(chat.id)),
+  );
+  const removals = planRemovals(diagnosis, intent, new Set(intact.map(({ id }) => id))).filter(
+    ({ id }) => !coming.has(id),
+  );
+  const grown = new Set(arrived.filter(({ relation }) => relation !== 'same').map(({ id }) => id));
+  const { listings, marks } = withMarks(
+    planListings(diagnosis, { renames, grown }, intact, removals),
+    [...arrivals, ...arrived],
+    index,
+  );
+  const writesIndex = removals.length + listings.length + marks.length + brings.length > 0;
+  return {
+    ...base,
+    changes: [...brings, ...heals, ...listings, ...marks, ...removals],
+    rebuildsDatabase: writesIndex && database !== undefined && database.condition !== 'sound',
+    displaced: listings.length > 0 ? countDisplaced(cap, entriesAfter(index, [...removals, ...listings])) : 0,
+  };
+}
+
+/** A mark that the user has set or cleared in this store always wins over one that comes from elsewhere. */
+function withMarks(
+  listings: readonly ListChange[],
+  arrivals: readonly Arrived[],
+  index: ChatIndex,
+): { listings: ListChange[]; marks: MarkChange[] } {
+  const travelling = new Map<string, Fields>();
+  const marks: MarkChange[] = [];
+  for (const { id, title, mark: theirs } of arrivals) {
+    if (!theirs) continue;
+    const ours = index.marks.get(id);
+    const mark = { ...theirs, ...ours, resource: chatUri(id) };
+    if (['archived', 'pinned'].some((name) => theirs[name] === true && ours?.[name] === undefined))
+      marks.push({ kind: 'mark', id, title, mark });
+    else if (!ours) travelling.set(id, mark);
+  }
+  return { listings: listings.map((change) => ({ ...change, mark: travelling.get(change.id) })), marks };
+}
+
+export function markEdits(changes: readonly Change[]): Map<string, unknown> {
+  return new Map(changes.flatMap((change) => ('mark' in change && change.mark ? [[change.id, change.mark]] : [])));
 }
 
 /** New entries by chat id, with undefined for one that goes. */
@@ -70,7 +130,7 @@ function planRemovals({ chats, index }: Diagnosis, intent: Intent, intactIds: Re
 
 function planListings(
   { index, cap }: Diagnosis,
-  intent: Intent,
+  { renames, grown }: { renames: ReadonlyMap<string, string>; grown: ReadonlySet<string> },
   intact: readonly Chat[],
   removals: readonly UnlistChange[],
 ): ListChange[] {
@@ -80,7 +140,6 @@ function planListings(
     remaining,
     intact.filter((chat) => needsEntry(chat, index)),
   );
-  const renames = new Map(intent.renames.map(({ id, title }) => [id, title]));
 
   return intact.flatMap((chat): ListChange[] => {
     const { id } = chat;
@@ -90,11 +149,12 @@ function planListings(
     ];
     if (remaining.has(id) && !isValidEntry(entry)) return list('invalid');
     if (isValidEntry(entry) && isShown(id, entry)) {
+      if (grown.has(id) && entry.lastMessageDate < chat.lastMessageDate) return list('outdated');
       return index.status === 'rejected'
         ? [{ kind: 'list', id, title: chat.title, reason: 'discarded', entry, before: entry }]
         : [];
     }
     if (!needsEntry(chat, index) || over.has(id)) return [];
-    return entry ? list('hidden') : list('missing', renames.get(id));
+    return entry ? list('hidden', chat.renamed ? chat.title : renames.get(id)) : list('missing', renames.get(id));
   });
 }

@@ -7,6 +7,7 @@ import { describeFile, digestOf, digestOfFile } from '../storage/files';
 import { type ValueChange, writeStep } from '../storage/journal';
 import { readKept } from '../storage/vault';
 import type { WriteDoor } from '../storage/write-door';
+import { noteTakenBack } from './bring/brought-record';
 import { isDatabaseStep, planUndo, type UndoItem, type UndoScope, type UndoStep } from './undo-plan';
 
 export interface UndoOutcome {
@@ -48,6 +49,7 @@ function restoreBytes(door: WriteDoor, { step, path }: UndoStep): boolean {
   const target = { storeId, chatId, path, stamp, entries: step.entries && [] };
   if (before) door.write(target, readKept(door.userData, before));
   else door.remove(target);
+  if (!before && chatId !== undefined) noteTakenBack(door.userData, storeId, chatId);
   return digestOfFile(path) === (before ? digestOf(readKept(door.userData, before)) : undefined);
 }
 

@@ -11,6 +11,13 @@ export function verifier({ chats, index }: Diagnosis): (change: Change) => boole
     switch (change.kind) {
       case 'heal':
         return chat !== undefined && !canHeal(chat.damage) && !chat.beingWritten && chat.turns >= change.turns;
+      case 'bring': {
+        const { origin } = change;
+        const isInPlace = origin.from !== 'project' || chat?.projectFolder === origin.folder;
+        return chat !== undefined && chat.files.length > 0 && chat.turns >= change.turns && isInPlace;
+      }
+      case 'mark':
+        return isDeepStrictEqual(index.marks.get(change.id), change.mark);
       case 'list':
         return index.status === 'accepted' && isDeepStrictEqual(index.entries.get(change.id), change.entry);
       case 'unlist':

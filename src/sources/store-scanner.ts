@@ -40,7 +40,10 @@ export class StoreScanner {
   private readonly caches = new Map<string, StoreCache>();
   private readonly changedCaches = new Set<Store>();
 
-  constructor(readonly editor: EditorWatch) {
+  constructor(
+    readonly editor: EditorWatch,
+    private readonly options = { keepsCache: true },
+  ) {
     this.userData = editor.userData;
   }
 
@@ -55,7 +58,8 @@ export class StoreScanner {
       // A database that cannot be used is none of our business where there is no chat to list in it.
       scans.push({ store, summaries, ...index, obstacle: summaries.length > 0 ? index.obstacle : obstacle });
     }
-    for (const store of this.changedCaches) writeCache(cachePath(this.userData, store.id), this.cacheOf(store));
+    for (const store of this.options.keepsCache ? this.changedCaches : [])
+      writeCache(cachePath(this.userData, store.id), this.cacheOf(store));
     this.changedCaches.clear();
     return scans;
   }

@@ -7,7 +7,7 @@ import { withWriteLock } from '../../storage/lock';
 import { pauseIfDue } from '../../storage/pause';
 import { budgetOf, usedBytes } from './space';
 import { isCopyCurrent, takeCopy } from './take';
-import { copyFloor, type SpaceReport, tidyVault } from './upkeep';
+import { copyFloor, tidyVault } from './upkeep';
 
 export interface Scanned {
   readonly store: Store;
@@ -23,8 +23,8 @@ export interface BackupReport {
   /** Chats that were being written, and are copied next time. */
   readonly busy: number;
   readonly failures: readonly { readonly id: string; readonly message: string }[];
-  /** Set if the vault had to be tidied on the way. */
-  readonly space: SpaceReport | undefined;
+  /** Copies of intact chats that were dropped to make room. */
+  readonly dropped: number;
 }
 
 function bytesOf({ files }: Chat): number {
@@ -50,13 +50,13 @@ export async function backUp(
     current: all.length - due.length,
     noRoom: 0,
     busy: 0,
+    dropped: 0,
     failures: [] as { id: string; message: string }[],
   };
-  if (due.length === 0) return { ...report, space: undefined };
+  if (due.length === 0) return report;
 
   const budget = budgetOf(userData);
   let floor = copyFloor(userData);
-  let space: SpaceReport | undefined;
   // An upper bound, since it counts new bytes before compression. The vault is measured only when it says "full".
   let mayBeUsed = usedBytes(userData);
   for (const [done, { store, index, chat }] of due.entries()) {
@@ -72,10 +72,11 @@ export async function backUp(
         mayBeUsed += bytesOf(chat);
         if (mayBeUsed > budget) mayBeUsed = usedBytes(userData);
         if (mayBeUsed <= budget) return;
-        space = tidyVault(userData);
+        const space = tidyVault(userData);
+        report.dropped += space.dropped;
         [mayBeUsed, floor] = [space.used, copyFloor(userData)];
       });
-      report[isCopyCurrent(userData, store, index, chat) ? 'copied' : 'noRoom']++;
+      if (isCopyCurrent(userData, store, index, chat)) report.copied++;
     } catch (error) {
       if (error instanceof NotNowError) report.busy++;
       else report.failures.push({ id: chat.id, message: messageOf(error) });
@@ -83,5 +84,5 @@ export async function backUp(
     progress?.(done + 1, due.length);
     await pauseIfDue();
   }
-  return { ...report, space };
+  return report;
 }

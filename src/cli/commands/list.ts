@@ -4,9 +4,9 @@ import { count } from '../../model/wording';
 import { EXIT, type ExitCode } from '../exit-codes';
 import { suggest } from '../next-command';
 import { isWorthReporting, storeJson } from '../plan-report';
+import { makePlans } from '../repair-requests';
 import type { Session } from '../session';
 import type { Cell } from '../terminal';
-import { makePlans } from './repair';
 
 const COLUMNS: readonly ChatState[] = ['listed', 'unlisted', 'damaged', 'orphaned', 'over-cap', 'empty'];
 

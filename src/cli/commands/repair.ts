@@ -1,87 +1,48 @@
-import {
-  defaultIntent,
-  type Intent,
-  type Job,
-  jobOf,
-  obstaclesOf,
-  type Outcome,
-  type Plan,
-  tally,
-} from '../../model/plan';
+import type { Plan } from '../../model/plan';
+import { tally } from '../../model/plan-words';
 import { count } from '../../model/wording';
-import { applyRepairs } from '../../repair/apply';
-import { examine } from '../../repair/examine';
-import { applyPendingFixes } from '../../repair/pending/apply-pending';
-import { hasPendingFixes, readPendingFixes } from '../../repair/pending/records';
-import { repairOnQuit } from '../../repair/pending/request';
-import { planRepair } from '../../repair/plan';
-import { onceEditorHasQuit } from '../../storage/guards';
-import { throughDoor } from '../../storage/write-door';
+import { readPendingFixes } from '../../repair/pending/records';
+import { findMerges, originsIn } from '../../repair/projects/merge';
+import { type Applied, applyPlans } from '../apply-plans';
 import { type ExitCode, exitCodeOfObstacles } from '../exit-codes';
 import { suggest } from '../next-command';
-import type { Options } from '../options';
-import { isWorthReporting, planJson, printOutcome, printPlan } from '../plan-report';
-import { selectStores } from '../select';
+import { isActionable, isWorthReporting, planJson, printPlan } from '../plan-report';
+import { type CliPlan, makePlans } from '../repair-requests';
 import { confirm, refuseWhileRunning, type Session } from '../session';
 
-type Status = 'previewed' | 'nothing-to-do' | 'pending' | 'applied';
+const FLAGS = ['merge', 'recover-orphans', 'remove-orphans', 'remove-empty'] as const;
 
 export async function repairCommand(session: Session): Promise<ExitCode> {
   const { terminal, options } = session;
   const everyPlan = await makePlans(session);
   const plans = everyPlan.filter(isWorthReporting);
-  const actionable = plans.filter((plan) => plan.changes.length > 0 || plan.obstacle);
-  const finish = (status: Status, outcomes: readonly Outcome[] = [], obstacles = outcomes.flatMap(obstaclesOf)) => {
+  const actionable = plans.filter(isActionable);
+  const finish = (
+    status: Applied['status'] | 'previewed',
+    { outcomes = [], obstacles = [] }: Partial<Applied> = {},
+  ) => {
     const outcomeOf = (plan: Plan) => outcomes.find(({ store }) => store.id === plan.store.id);
-    terminal.json({ status, workspaces: plans.map((plan) => planJson(session, plan, outcomeOf(plan))) });
+    if (options.json)
+      terminal.json({ status, workspaces: plans.map((plan) => planJson(session, plan, outcomeOf(plan))) });
     return exitCodeOfObstacles(obstacles);
   };
 
   for (const plan of plans) printPlan(session, plan);
   printSummary(session, everyPlan);
-  if (actionable.length === 0) return finish('nothing-to-do');
-  if (!options.apply || options['dry-run']) {
-    suggestApplying(session, actionable);
-    return finish('previewed');
+  if (actionable.length === 0 || !options.apply || options['dry-run']) {
+    suggestOtherCures(session, everyPlan);
+    if (actionable.length > 0) suggestApplying(session, actionable);
+    return finish(actionable.length > 0 ? 'previewed' : 'nothing-to-do');
   }
-
   refuseWhileRunning(session);
   await confirm(session, 'Apply these changes?');
-  if (!options['when-closed'] || !session.editor.isRunning())
-    return finish('applied', await applyNow(session, actionable.map(jobOf)));
-
-  const hopeless = actionable.filter(({ obstacle }) => obstacle?.kind === 'failed');
-  const waiting = actionable.filter((plan) => !hopeless.includes(plan));
-  if (waiting.length > 0) {
-    await repairOnQuit(session.editor, waiting.map(jobOf));
-    terminal.say(
-      'Nothing is repaired yet. A helper is waiting, and applies the repair once the editor has quit completely.',
-    );
-  }
-  return finish(
-    waiting.length > 0 ? 'pending' : 'nothing-to-do',
-    [],
-    hopeless.flatMap(({ obstacle }) => obstacle ?? []),
-  );
-}
-
-export async function makePlans(session: Session): Promise<Plan[]> {
-  const { scanner, terminal, operands, options } = session;
-  const diagnoses = await examine(scanner, selectStores(session, operands[0]), { progress: terminal.progress });
-  return diagnoses.map((diagnosis) => planRepair(diagnosis, intentOf(options, diagnosis.store.id)));
-}
-
-function intentOf(options: Options, storeId: string): Intent {
-  return {
-    ...defaultIntent(storeId),
-    removeOrphans: options['remove-orphans'] ? 'all' : [],
-    removeEmpty: options['remove-empty'] ? 'all' : [],
-  };
+  const applied = await applyPlans(session, actionable);
+  return finish(applied.status, applied);
 }
 
 function printSummary({ terminal, names, userData }: Session, plans: readonly Plan[]): void {
   const changes = plans.flatMap((plan) => plan.changes);
-  const chats = plans.flatMap((plan) => plan.chats).filter(({ state }) => state !== 'empty');
+  const chats = plans.flatMap((plan) => plan.chats).filter(({ state }) => state !== 'empty' && state !== 'deleted');
   const overCap = chats.filter(({ state }) => state === 'over-cap').length;
   const verdict =
     changes.length > 0
@@ -99,31 +60,40 @@ function printSummary({ terminal, names, userData }: Session, plans: readonly Pl
   }
 }
 
+function suggestOtherCures(session: Session, plans: readonly CliPlan[]): void {
+  const { options, userData, operands } = session;
+  if (options.json || operands.length > 0) return;
+  if (!options['recover-orphans'] && plans.some(({ homes }) => homes.size > 0))
+    suggest(session, 'To fetch orphaned chats from where their files are', ['--recover-orphans']);
+  if (options.merge) return;
+  const idsIn = (storeId: string) =>
+    new Set(plans.find(({ store }) => store.id === storeId)?.chats.map(({ id }) => id));
+  const split = findMerges(
+    userData,
+    plans.filter(({ obstacle }) => !obstacle).map(({ store }) => store),
+  ).filter(({ target, sources }) => {
+    const present = idsIn(target.id);
+    return sources.flatMap(originsIn).some(({ chatId }) => !present.has(chatId));
+  });
+  if (split.length > 0)
+    suggest(
+      session,
+      `${count(split.length, 'project has', 'projects have')} chats in a storage folder that VS Code no longer opens`,
+      ['--merge'],
+    );
+}
+
 function suggestApplying(session: Session, plans: readonly Plan[]): void {
   const { options, operands, editor, names } = session;
   if (editor.isServer || plans.every(({ obstacle }) => obstacle?.kind === 'failed')) return;
-  const flags = (['remove-orphans', 'remove-empty'] as const)
-    .filter((name) => options[name])
-    .map((name) => `--${name}`);
-  const words = [...operands.map((operand) => names.place(operand) ?? 'WORKSPACE'), ...flags, '--apply'];
+  const workspace = (given: string) => names.place(given) ?? 'WORKSPACE';
+  const words = [
+    ...operands.map(workspace),
+    ...FLAGS.filter((name) => options[name]).map((name) => `--${name}`),
+    ...(options.adopt === undefined ? [] : ['--adopt', workspace(options.adopt)]),
+    '--apply',
+  ];
   if (editor.isRunning())
     suggest(session, 'Nothing was changed. To repair once the editor quits', [...words, '--when-closed']);
   else suggest(session, 'Nothing was changed. To repair', words);
-}
-
-async function applyNow(session: Session, jobs: readonly Job[]): Promise<Outcome[]> {
-  const { scanner, editor, userData, terminal } = session;
-  // A fix whose helper was killed was approved earlier, and holds copies of the database that may be needed.
-  const overdue = hasPendingFixes(userData) ? await applyPendingFixes(scanner) : [];
-  const fresh = await throughDoor(userData, 'repair', onceEditorHasQuit(editor), (door) =>
-    applyRepairs(scanner, door, jobs),
-  );
-  const doneEarlier = (outcome: Outcome) => overdue.find(({ store }) => store.id === outcome.store.id)?.done ?? [];
-  const outcomes = fresh.map((outcome) => ({ ...outcome, done: [...doneEarlier(outcome), ...outcome.done] }));
-
-  terminal.say();
-  for (const outcome of outcomes) printOutcome(session, outcome);
-  if (outcomes.some(({ done }) => done.length > 0))
-    suggest(session, 'These changes were read back from disk. To take them back', ['undo']);
-  return outcomes;
 }

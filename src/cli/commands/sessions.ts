@@ -1,19 +1,22 @@
+import { withEarlierCopy } from '../../archive/copies/weigh';
 import { isLost } from '../../model/chat';
 import { count } from '../../model/wording';
-import { examine } from '../../repair/examine';
 import { chatJson, chatRows } from '../chat-report';
 import { EXIT, type ExitCode } from '../exit-codes';
+import { idShortener } from '../names';
 import { suggest } from '../next-command';
 import { storeHeading } from '../plan-report';
-import { selectStores } from '../select';
+import { examineSelection } from '../select';
 import type { Session } from '../session';
 
 export async function sessionsCommand(session: Session): Promise<ExitCode> {
-  const { scanner, terminal, names, operands, options } = session;
-  const diagnoses = await examine(scanner, selectStores(session, operands[0]), { progress: terminal.progress });
+  const { userData, terminal, names, operands, options } = session;
+  const diagnoses = await examineSelection(session, operands[0]);
   const groups = diagnoses.map((diagnosis) => ({
     ...diagnosis,
-    chats: diagnosis.chats.filter(({ state }) => options['show-all'] || state !== 'empty'),
+    chats: diagnosis.chats
+      .filter(({ state }) => options['show-all'] || (state !== 'empty' && state !== 'deleted'))
+      .map((chat) => withEarlierCopy(userData, chat)),
   }));
   const chats = groups.flatMap((group) => group.chats);
 
@@ -23,9 +26,10 @@ export async function sessionsCommand(session: Session): Promise<ExitCode> {
     terminal.json({ sessions: chats.map((chat) => chatJson(session, chat)) });
     return EXIT.done;
   }
+  const shortId = idShortener(diagnoses.flatMap((diagnosis) => diagnosis.chats.map(({ id }) => id)));
   for (const group of groups.filter(({ chats }) => chats.length > 0)) {
     terminal.say(...storeHeading(session, group.store));
-    terminal.table(chatRows(session, group.chats), '  ');
+    terminal.table(chatRows(session, group.chats, shortId), '  ');
     if (!options.compact) terminal.say();
   }
   const lost = chats.filter(isLost).length;

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { type Chat, explainState, isHealable } from '../../model/chat';
 import type { Pane } from '../../model/pane';
-import { explainChange } from '../../model/plan';
+import { explainChange } from '../../model/plan-words';
 import { isRoo } from '../../model/roo-flavours';
 import { chatTabs, showSidePanel } from '../chat-editor/tabs';
 import { confirm, quoted, showWarning } from '../messages';

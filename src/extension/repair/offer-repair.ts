@@ -1,15 +1,6 @@
 import { explainState } from '../../model/chat';
-import {
-  approve,
-  changesIndex,
-  type Failure,
-  type Intent,
-  jobOf,
-  leftAlone,
-  type Plan,
-  planNotes,
-  tally,
-} from '../../model/plan';
+import { approve, changesIndex, type Failure, type Intent, jobOf, leftAlone, type Plan } from '../../model/plan';
+import { planNotes, tally } from '../../model/plan-words';
 import { capitalized, count } from '../../model/wording';
 import { whyNoRelisting } from '../chat-editor/relist';
 import { runCommand } from '../commands/register';

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { isLost } from '../../model/chat';
-import { tally } from '../../model/plan';
+import { tally } from '../../model/plan-words';
 import { count } from '../../model/wording';
 import { registerCommand, runCommand } from '../commands/register';
 import type { PendingStatus } from '../engine/listing';

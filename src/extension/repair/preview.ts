@@ -1,10 +1,17 @@
 import * as vscode from 'vscode';
 import { explainState } from '../../model/chat';
-import { type Change, explainChange, leftAlone, type Plan, planNotes, tally, VERBS } from '../../model/plan';
+import { type Change, leftAlone, type Plan } from '../../model/plan';
+import { explainChange, planNotes, tally, VERBS } from '../../model/plan-words';
 import { capitalized } from '../../model/wording';
 import { withoutIcons } from '../messages';
 
-const ICONS: Readonly<Record<Change['kind'], string>> = { list: 'add', unlist: 'remove', heal: 'tools' };
+const ICONS: Readonly<Record<Change['kind'], string>> = {
+  list: 'add',
+  unlist: 'remove',
+  heal: 'tools',
+  bring: 'cloud-download',
+  mark: 'archive',
+};
 
 export interface Option<T> extends vscode.QuickPickItem {
   readonly value: T;

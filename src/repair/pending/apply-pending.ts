@@ -1,7 +1,8 @@
+import { findStoresAndRemains } from '../../archive/copies/weigh';
 import { messageOf } from '../../model/errors';
 import { type Obstacle, obstaclesOf, type Outcome } from '../../model/plan';
-import { findStores } from '../../sources/sources';
 import type { StoreScanner } from '../../sources/store-scanner';
+import { vscodeStore } from '../../sources/vscode/stores';
 import { onceEditorHasQuit } from '../../storage/guards';
 import { withWriteLock } from '../../storage/lock';
 import { readKept } from '../../storage/vault';
@@ -48,10 +49,12 @@ async function applyPendingUndos(door: WriteDoor): Promise<void> {
 
 async function applyPendingRepairs(scanner: StoreScanner, door: WriteDoor): Promise<Outcome[]> {
   const { userData } = scanner;
-  const stores = new Map(findStores(userData).map((store) => [store.id, store]));
+  const stores = new Map(findStoresAndRemains(userData).map((store) => [store.id, store]));
   const jobs = readPendingFixes(userData).flatMap((fix) => {
     if (fix.task.type !== 'repair') return [];
-    const store = stores.get(fix.storeId);
+    const { project, bring } = fix.task.intent;
+    const store =
+      stores.get(fix.storeId) ?? (bring.length > 0 ? vscodeStore(userData, fix.storeId, project) : undefined);
     if (!store) writePendingFix(userData, { ...fix, failure: STORE_IS_GONE });
     return store ? [{ fix, store, ...fix.task }] : [];
   });

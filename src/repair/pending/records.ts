@@ -4,18 +4,34 @@ import type { Intent } from '../../model/plan';
 import { ownPath, recordFormat, recordPath, recordsIn } from '../../storage/own-data';
 import { KeptSchema } from '../../storage/vault';
 
+const Name = v.pipe(v.string(), v.regex(/^[^.\\/][^\\/]*$/));
 const Ids = v.union([v.literal('all'), v.array(v.string())]);
+
+const OriginSchema = v.variant('from', [
+  v.object({
+    from: v.literal('store'),
+    chatId: Name,
+    storeId: Name,
+    userData: v.optional(v.string()),
+    byName: v.boolean(),
+  }),
+  v.object({ from: v.literal('copy'), chatId: Name, storeId: Name }),
+  v.object({ from: v.literal('transcript'), chatId: Name }),
+  v.object({ from: v.literal('project'), chatId: Name, folder: v.string() }),
+]);
 
 const IntentSchema: v.GenericSchema<unknown, Intent> = v.object({
   storeId: v.string(),
   heal: Ids,
   removeOrphans: Ids,
   removeEmpty: Ids,
+  bring: v.array(OriginSchema),
+  project: v.optional(v.string()),
   renames: v.array(v.object({ id: v.string(), title: v.string() })),
 });
 
 const PendingFixSchema = v.object({
-  storeId: v.string(),
+  storeId: Name,
   task: v.variant('type', [
     v.object({
       type: v.literal('repair'),

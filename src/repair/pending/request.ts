@@ -52,6 +52,8 @@ function unite(earlier: Intent, later: Intent): Intent {
     heal: either(earlier.heal, later.heal),
     removeOrphans: either(earlier.removeOrphans, later.removeOrphans),
     removeEmpty: either(earlier.removeEmpty, later.removeEmpty),
+    bring: [...earlier.bring, ...later.bring],
+    project: later.project,
     renames: [...earlier.renames, ...later.renames],
   };
 }

@@ -6,7 +6,10 @@ export class FolderWatcher {
   private readonly watchers = new Map<string, fs.FSWatcher>();
   private wanted: readonly string[] = [];
 
-  constructor(private readonly onChange: () => void) {}
+  constructor(
+    private readonly onChange: () => void,
+    private readonly options = { persistent: false },
+  ) {}
 
   /** Says whether it started on a folder, in which a change may have been missed until now. */
   watch(folders: readonly string[]): boolean {
@@ -25,7 +28,7 @@ export class FolderWatcher {
   private watchNearest(folder: string): string {
     if (this.watchers.has(folder)) return folder;
     try {
-      const watcher = fs.watch(folder, { persistent: false }, (_, name) => this.changed(folder, name));
+      const watcher = fs.watch(folder, this.options, (_, name) => this.changed(folder, name));
       this.watchers.set(
         folder,
         watcher.on('error', () => this.changed(folder, path.basename(folder))),

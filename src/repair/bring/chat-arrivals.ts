@@ -1,0 +1,135 @@
+import { chunksOf } from '../../formats/json/byte-source';
+import type { SessionFormat } from '../../formats/vscode/session';
+import { writeSession } from '../../formats/vscode/write-session';
+import type { Chat, ChatFiles } from '../../model/chat';
+import { canHeal } from '../../model/damage';
+import type { Origin } from '../../model/origin';
+import type { Store } from '../../model/store';
+import type { Fields } from '../../model/values';
+import type { NewFile, Open, Readable } from '../../sources/source';
+import { formatOf, openSession, primaryFile, sessionPath } from '../../sources/vscode/session-files';
+import { digestOf, withFiles } from '../../storage/files';
+import type { Arrival } from './arrival';
+import { firstMissing, forkId, printsOf, withOwnTurnIds } from './compare';
+import { sideFiles } from './side-files';
+
+/** A VS Code chat from somewhere else. */
+export interface Incoming extends Pick<Chat, 'title' | 'renamed' | 'turns' | 'lastMessageDate'> {
+  readonly origin: Origin;
+  readonly isSound: boolean;
+  readonly mark: Fields | undefined;
+  /** The store whose side files go with it. */
+  readonly store?: Store;
+  readonly bytes: (open: Open) => Readable;
+}
+
+interface Occupant {
+  readonly isSound: boolean;
+  /** Undefined for a file that cannot be read, which must not be replaced. */
+  readonly bytes: ((open: Open) => Readable) | undefined;
+}
+
+/** Finds each incoming chat its place: of two copies the one that contains the other wins, else both are kept. */
+export class ChatArrivals {
+  private readonly existing: ReadonlyMap<string, Chat>;
+  private readonly occupants = new Map<string, Occupant>();
+  private readonly arrivals = new Map<string, Arrival>();
+
+  constructor(
+    private readonly store: Store,
+    chats: readonly Chat[],
+    /** Editors before 1.109 cannot read a log. */
+    private readonly readsLogs: boolean,
+  ) {
+    this.existing = new Map(chats.filter(({ files }) => files.length > 0).map((chat) => [chat.id, chat]));
+    for (const chat of this.existing.values()) {
+      const isKnown = !chat.beingWritten && (chat.damage.length === 0 || canHeal(chat.damage));
+      this.occupants.set(chat.id, {
+        isSound: chat.damage.length === 0,
+        bytes: isKnown ? (open) => ({ chat, open }) : undefined,
+      });
+    }
+  }
+
+  get all(): Arrival[] {
+    return [...this.arrivals.values()];
+  }
+
+  /** @param wasDeleted Whether a chat with this id was in the store once, and is not to come back. */
+  add(incoming: Incoming, wasDeleted: (id: string) => boolean): void {
+    const { id, relation } = withFiles((open) => this.place(incoming, open));
+    const isReplacing = relation === 'longer';
+    if (!this.occupants.has(id) && wasDeleted(id)) return;
+    if (relation === 'same' && this.arrivals.has(id)) return;
+
+    const isFork = id !== incoming.origin.chatId;
+    const title = isFork ? `${incoming.title} (copy)` : incoming.title;
+    const existing = this.existing.get(id);
+    if (relation !== 'same') this.occupants.set(id, incoming);
+    this.arrivals.set(id, {
+      ...incoming,
+      id,
+      title,
+      renamed: incoming.renamed && !isFork,
+      // What replaces another arrival is still new to the store.
+      relation: isReplacing && !existing ? (isFork ? 'fork' : 'new') : relation,
+      replaces: existing?.files ?? [],
+      files: (open) => this.filesFor(incoming, id, isFork ? title : undefined, open),
+    });
+  }
+
+  private place(incoming: Incoming, open: Open): Pick<Arrival, 'id' | 'relation'> {
+    const theirs = incoming.bytes(open);
+    for (let id = incoming.origin.chatId; ;) {
+      const occupant = this.occupants.get(id);
+      if (!occupant) return { id, relation: id === incoming.origin.chatId ? 'new' : 'fork' };
+      const ours = occupant.bytes?.(open);
+      if (ours && haveSameBytes(ours, theirs)) return { id, relation: 'same' };
+
+      const [held, offered] = [
+        ours && printsOf(openSession(ours.chat, ours.open)),
+        printsOf(openSession(theirs.chat, theirs.open)),
+      ];
+      const parting = held ? firstMissing(held, offered) : offered[0];
+      const losesNothing = held !== undefined && firstMissing(offered, held) === undefined;
+      if (losesNothing && (parting || (incoming.isSound && !occupant.isSound))) return { id, relation: 'longer' };
+      if (!parting) return { id, relation: 'same' };
+      id = forkId(id, parting.key);
+    }
+  }
+
+  private filesFor(incoming: Incoming, id: string, forkTitle: string | undefined, open: Open): NewFile[] {
+    const { chat, open: openTheirs } = incoming.bytes(open);
+    const source = primaryFile(chat).path;
+    const format = this.formatFor(id, chat);
+    const rewritten = () => {
+      const session = openSession(chat, openTheirs);
+      const identity = { id, created: incoming.lastMessageDate, title: forkTitle };
+      return writeSession(forkTitle === undefined ? session : withOwnTurnIds(session, id), format, identity);
+    };
+    const isExact = incoming.isSound && forkTitle === undefined && format === formatOf(source);
+    const beside = incoming.store
+      ? sideFiles({ store: incoming.store, id: chat.id }, { store: this.store, id }, open)
+      : [];
+    // The chat's own file goes last, since a second run takes it as the sign that all has arrived.
+    return [
+      ...beside,
+      {
+        path: sessionPath(this.store.folder, id, format),
+        content: isExact ? chunksOf(openTheirs(source)) : rewritten(),
+      },
+    ];
+  }
+
+  /** A log hides a flat file, so a chat that has a log must get a log. */
+  private formatFor(id: string, incoming: ChatFiles): SessionFormat {
+    if (this.existing.get(id)?.files.some(({ path }) => formatOf(path) === 'log')) return 'log';
+    return this.readsLogs ? formatOf(primaryFile(incoming).path) : 'flat';
+  }
+}
+
+function haveSameBytes(a: Readable, b: Readable): boolean {
+  const digest = ({ chat, open }: Readable) => digestOf(chunksOf(open(primaryFile(chat).path)));
+  const sizes = ({ chat }: Readable) => chat.files.map(({ size }) => size).join();
+  return sizes(a) === sizes(b) && digest(a) === digest(b);
+}
