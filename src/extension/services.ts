@@ -3,7 +3,9 @@ import type { ChatList } from './chat-list';
 import type { Engine } from './engine/client';
 import type { PaneTracker } from './panes/pane-tracker';
 import type { Place } from './place';
+import type { Readers } from './reader/readers';
 import type { RooConnections } from './roo/connections';
+import type { Pins } from './tree/pins';
 
 /** What every feature of the extension stands on. */
 export interface Services {
@@ -13,4 +15,6 @@ export interface Services {
   readonly list: ChatList;
   readonly roo: RooConnections;
   readonly tracker: PaneTracker;
+  readonly readers: Readers;
+  readonly pins: Pins;
 }

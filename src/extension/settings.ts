@@ -5,6 +5,8 @@ const SECTION = 'chatRescue';
 interface Settings {
   readonly restorePanes: 'ask' | 'always' | 'never';
   readonly offerRepair: boolean;
+  readonly safetyCopies: boolean;
+  readonly storageBudget: number;
 }
 
 /** The manifest gives each setting its default. */

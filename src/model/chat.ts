@@ -66,6 +66,13 @@ export interface Chat extends ChatSummary {
   readonly copy?: { readonly takenAt: number; readonly turns: number };
 }
 
+/** All that it takes to find a chat again. */
+export type ChatRef = Pick<Chat, 'source' | 'workspaceId' | 'id'>;
+
+export function keyOf({ source, workspaceId, id }: ChatRef): string {
+  return `${source}/${workspaceId}/${id}`;
+}
+
 export function stampOf({ files }: ChatFiles): string {
   return files.map((file) => `${file.path}:${file.stamp}`).join('|');
 }

@@ -107,7 +107,7 @@ class StoreRepair {
       noteBrought(
         door.userData,
         store.id,
-        this.arrived.filter(({ origin }) => origin.from === 'store').map(({ id }) => id),
+        this.arrived.filter(({ origin }) => origin.from === 'store').flatMap(({ id, origin }) => [id, origin.chatId]),
       );
       if (this.arrived.length > 0 && !this.options.filesOnly) nameNewStore(door, store);
     } catch (error) {

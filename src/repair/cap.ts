@@ -1,5 +1,6 @@
 import { newestFirst } from '../model/chat';
 import { type IndexEntry, isShown, isValidEntry } from '../model/chat-index';
+import { minorVersionOf } from '../model/editor-version';
 
 /** VS Code keeps only its newest entries, empty chats included, and drops the rest at each save. */
 export interface Cap {
@@ -21,8 +22,7 @@ const CAPS = [
 ] as const;
 
 export function capOfVersion(version: string): Cap {
-  const [major = 1, minor = 0] = version.split('.').map(Number);
-  return { size: (CAPS.find(({ since }) => major === 1 && minor >= since) ?? CAPS[0]).size, assumed: false };
+  return { size: (CAPS.find(({ since }) => minorVersionOf(version) >= since) ?? CAPS[0]).size, assumed: false };
 }
 
 export function assumedCap(entryCount: number): Cap | undefined {

@@ -21,3 +21,12 @@ buildSync({
   sourcemap: process.argv.includes('--debug'),
   logLevel: 'warning',
 });
+
+buildSync({
+  entryPoints: ['webview/reader.ts', 'webview/reader.css'],
+  outdir: 'dist/webview',
+  bundle: true,
+  target: 'es2022',
+  minify: true,
+  logLevel: 'warning',
+});

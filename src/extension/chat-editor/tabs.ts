@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { chatUri } from '../../formats/vscode/chat-uri';
 import type { Chat } from '../../model/chat';
+import { minorVersionOf } from '../../model/editor-version';
 import { allTabs } from '../panes/layout';
 
 /** The oldest editor that was seen to open a chat by its URI. */
@@ -9,9 +10,12 @@ const OPENS_BY_URI_SINCE = 109;
 /** In the API at run time, but not in its stable typings. */
 const { TabInputChat } = vscode as { TabInputChat?: new () => object };
 
+export function isEditorAtLeast(minor: number): boolean {
+  return minorVersionOf(vscode.version) >= minor;
+}
+
 export function canOpenByUri(): boolean {
-  const [major = 1, minor = 0] = vscode.version.split('.').map(Number);
-  return major > 1 || minor >= OPENS_BY_URI_SINCE;
+  return isEditorAtLeast(OPENS_BY_URI_SINCE);
 }
 
 export function isChatTab(tab: vscode.Tab): boolean {

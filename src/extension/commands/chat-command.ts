@@ -3,15 +3,14 @@ import type { Chat } from '../../model/chat';
 import { age } from '../../model/time';
 import { withoutIcons } from '../messages';
 import type { Services } from '../services';
-import type { TreeNode } from '../tree/nodes';
 import { lookOf } from '../tree/rows';
 import { registerCommand } from './register';
 
-export interface ChatPick extends vscode.QuickPickItem {
-  readonly chat: Chat;
-}
+/** A row of the tree, or whatever else a caller names a chat with. */
+type Row = { readonly chat?: Chat } | undefined;
+type Fits = (chat: Chat) => boolean;
 
-export function pickOf(chat: Chat): ChatPick {
+export function pickOf(chat: Chat): vscode.QuickPickItem & { readonly chat: Chat } {
   const { icon, words } = lookOf(chat);
   return {
     chat,
@@ -21,20 +20,35 @@ export function pickOf(chat: Chat): ChatPick {
   };
 }
 
+async function pickChats({ list }: Services, fits: Fits, canPickMany: boolean): Promise<Chat[]> {
+  const { chats, deleted } = await list.current();
+  const picks = [...chats, ...deleted].filter(fits).map(pickOf);
+  const placeHolder = picks.length > 0 ? `Choose ${canPickMany ? 'chats' : 'a chat'}` : 'This window has no such chat';
+  const chosen = await vscode.window.showQuickPick(picks, { placeHolder, canPickMany, matchOnDescription: true });
+  if (!chosen) throw new vscode.CancellationError();
+  return [chosen].flat().map(({ chat }) => chat);
+}
+
 /** A command on one chat: the row that it was run on or, from the palette, one that the user picks. */
 export function registerChatCommand(
-  { list }: Services,
+  services: Services,
   name: string,
   run: (chat: Chat) => unknown,
-  fits: (chat: Chat) => boolean = () => true,
+  fits: Fits = () => true,
 ): vscode.Disposable {
-  return registerCommand(name, async (node?: Pick<TreeNode, 'type'> & { chat?: Chat }) => {
-    if (node?.chat) return run(node.chat);
-    const picks = (await list.current()).chats.filter(fits).map(pickOf);
-    const pick = await vscode.window.showQuickPick(picks, {
-      placeHolder: picks.length > 0 ? 'Choose a chat' : 'This window has no such chat',
-      matchOnDescription: true,
-    });
-    return pick && run(pick.chat);
+  return registerCommand(name, async (row: Row) => run(row?.chat ?? (await pickChats(services, fits, false))[0]!));
+}
+
+/** A command on all the rows that are selected. */
+export function registerChatsCommand(
+  services: Services,
+  name: string,
+  run: (chats: readonly Chat[]) => unknown,
+  fits: Fits = () => true,
+): vscode.Disposable {
+  return registerCommand(name, async (row: Row, selection: readonly Row[] = [row]) => {
+    return run(
+      row?.chat ? [...new Set(selection.flatMap((one) => one?.chat ?? []))] : await pickChats(services, fits, true),
+    );
   });
 }

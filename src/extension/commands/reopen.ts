@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { type Chat, explainState, isHealable } from '../../model/chat';
+import { type Chat, explainState, isHealable, isReadable } from '../../model/chat';
 import type { Pane } from '../../model/pane';
 import { explainChange } from '../../model/plan-words';
 import { isRoo } from '../../model/roo-flavours';
@@ -44,7 +44,10 @@ async function reopen(services: Services, chat: Chat, to: Destination): Promise<
     });
   if (result.status === 'unsafe') {
     const why = result.chat.beingWritten ? 'It is being written. Try again in a moment.' : explainState(result.chat);
-    void showWarning(`${name} was not opened, because that could destroy it. ${why}`);
+    void showWarning(
+      `${name} was not opened, because that could destroy it. ${why}`,
+      isReadable(result.chat) ? { 'Read it': () => services.readers.open(chat) } : {},
+    );
   }
   if (result.status === 'no-uri-support') {
     const message = `VS Code ${vscode.version} cannot open a chat for an extension. Once it is listed, open it with “Chat: Show Chats”.`;

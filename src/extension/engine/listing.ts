@@ -1,20 +1,29 @@
 import path from 'node:path';
+import { withEarlierCopy } from '../../archive/copies/weigh';
 import { type Chat, newestFirst } from '../../model/chat';
-import { belongsTo } from '../../model/project';
 import { examine } from '../../repair/examine';
-import { pendingFolder, readPendingFix } from '../../repair/pending/records';
+import { pendingFolder } from '../../repair/pending/records';
 import { digestOf } from '../../storage/files';
+import { vaultPath } from '../../storage/vault';
 import type { EngineContext, WindowFacts } from './context';
+import { type EarlierChats, earlierChats } from './earlier';
+import { pendingFixesOf } from './pending';
+import { type TranscriptOffer, TranscriptOffers } from './transcripts';
 
 export interface PendingStatus {
   readonly type: 'repair' | 'undo';
   readonly failure?: string;
+  /** The fix is for other workspaces only. */
+  readonly elsewhere: boolean;
 }
 
 /** All that the window shows. */
 export interface Listing {
-  /** Newest first, without the empty ones. */
+  /** Newest first, without the empty and the deleted ones. */
   readonly chats: readonly Chat[];
+  readonly deleted: readonly Chat[];
+  readonly earlier: readonly EarlierChats[];
+  readonly transcripts: readonly TranscriptOffer[];
   /** When the newest empty chat was started. */
   readonly lastEmptyChat: number;
   readonly pending: PendingStatus | undefined;
@@ -27,26 +36,39 @@ export interface Listing {
 }
 
 export function listingCalls(context: EngineContext) {
+  const transcripts = new TranscriptOffers(context.store);
   return {
     tell(facts: Partial<WindowFacts>): void {
       context.facts = { ...context.facts, ...facts };
     },
 
     async list(): Promise<Listing> {
-      const { userData, store, stores, facts } = context;
+      const { userData, store, stores } = context;
       const diagnoses = await examine(context.scanner, stores, context.scanOptions);
-      const chats = diagnoses
-        .flatMap((diagnosis) => diagnosis.chats)
-        .filter((chat) => belongsTo(chat, facts.folders) || facts.paneChatIds.includes(chat.id))
-        .sort(newestFirst);
-      const fix = readPendingFix(userData, store.id);
+      const everyChat = diagnoses.flatMap((diagnosis) => diagnosis.chats);
+      const chats = everyChat.filter(context.includes).sort(newestFirst);
+      const [fix] = pendingFixesOf(context);
       const listing = {
-        chats: chats.filter(({ state }) => state !== 'empty'),
+        chats: chats
+          .filter(({ state }) => state !== 'empty' && state !== 'deleted')
+          .map((chat) => withEarlierCopy(userData, chat)),
+        deleted: chats.filter(({ state }) => state === 'deleted'),
+        earlier: await earlierChats(context, everyChat),
+        transcripts: transcripts.find(chats.filter(({ source }) => source === 'vscode')),
         lastEmptyChat:
           chats.find(({ state, source }) => state === 'empty' && source === 'vscode')?.lastMessageDate ?? 0,
-        pending: fix && { type: fix.task.type, failure: fix.failure },
+        pending: fix && {
+          type: fix.task.type,
+          failure: fix.failure,
+          elsewhere: !stores.some(({ id }) => id === fix.storeId),
+        },
         problems: diagnoses.flatMap(({ obstacle }) => (obstacle?.kind === 'failed' ? obstacle.message : [])),
-        watch: [...stores.map(({ folder }) => folder), path.dirname(store.folder), pendingFolder(userData)],
+        watch: [
+          ...stores.map(({ folder }) => folder),
+          path.dirname(store.folder),
+          pendingFolder(userData),
+          vaultPath(userData, 'copies', store.id),
+        ],
       };
       return { ...listing, digest: digestOf([JSON.stringify(listing)]) };
     },

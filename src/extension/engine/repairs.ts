@@ -1,25 +1,46 @@
+import type { Origin } from '../../model/origin';
 import { defaultIntent, type Intent, type Job, type ListChange, type Outcome, type Plan } from '../../model/plan';
-import { belongsTo } from '../../model/project';
+import type { SourceId } from '../../model/store';
 import { applyRepairs } from '../../repair/apply';
-import { examine, examineOne } from '../../repair/examine';
-import { type Clearance, clearForHandOver } from '../../repair/hand-over';
-import { planRepair } from '../../repair/plan';
+import { examineOne } from '../../repair/examine';
+import { type Clearance, clearForHandOver, type HandOver } from '../../repair/hand-over';
+import { planJobs } from '../../repair/prepare';
+import { findStores, isWritable } from '../../sources/sources';
 import { exceptOpenChats } from '../../storage/guards';
 import { withWriteLock } from '../../storage/lock';
 import { throughDoor, WriteDoor } from '../../storage/write-door';
 import type { EngineContext } from './context';
 
+/** Something to bring into this window's store of an assistant. */
+export interface Import {
+  readonly source: SourceId;
+  readonly origin: Origin;
+}
+
+export interface Wishes extends Partial<Pick<Intent, 'heal' | 'removeOrphans' | 'removeEmpty'>> {
+  readonly imports?: readonly Import[];
+}
+
 export function repairCalls(context: EngineContext) {
   const { scanner, userData, store } = context;
   return {
     /** One plan for each store, limited to this window's chats. */
-    async plan(wishes: Partial<Intent> = {}): Promise<Plan[]> {
-      const { folders, paneChatIds } = context.facts;
-      const diagnoses = await examine(scanner, context.stores, context.scanOptions);
-      return diagnoses.map((diagnosis) => {
-        const chats = diagnosis.chats.filter((chat) => belongsTo(chat, folders) || paneChatIds.includes(chat.id));
-        return planRepair({ ...diagnosis, chats }, { ...defaultIntent(diagnosis.store.id), ...wishes });
+    plan({ imports = [], ...wishes }: Wishes = {}): Promise<Plan[]> {
+      const requests = context.stores.filter(isWritable).map((store) => {
+        const bring = imports.filter(({ source }) => source === store.source).map(({ origin }) => origin);
+        return { store, intent: { ...defaultIntent(store.id), ...wishes, bring }, includes: context.includes };
       });
+      return planJobs(scanner, requests, context.scanOptions);
+    },
+
+    /** What is left to do of jobs that were approved. */
+    replan: (jobs: readonly Job[]): Promise<Plan[]> => planJobs(scanner, jobs, context.scanOptions),
+
+    planEveryWorkspace(): Promise<Plan[]> {
+      const jobs = findStores(userData)
+        .filter(isWritable)
+        .map((store) => ({ store, intent: defaultIntent(store.id) }));
+      return planJobs(scanner, jobs, context.scanOptions);
     },
 
     /** The part of a repair that a running editor allows: the files of chats that no pane holds. */
@@ -39,8 +60,8 @@ export function repairCalls(context: EngineContext) {
       await withWriteLock(userData, () => door.note({ storeId: store.id, path: store.database ?? '', entries }));
     },
 
-    clearForHandOver(storeId: string, ids: readonly string[], openChatIds: readonly string[]): Promise<Clearance[]> {
-      return clearForHandOver(scanner, context.storeById(storeId), { ids, openChatIds }, context.scanOptions);
+    clearForHandOver(storeId: string, handOver: HandOver): Promise<Clearance[]> {
+      return clearForHandOver(scanner, context.storeById(storeId), handOver, context.scanOptions);
     },
   };
 }

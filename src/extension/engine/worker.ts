@@ -2,11 +2,14 @@ import { parentPort, workerData } from 'node:worker_threads';
 import { createBirpc } from 'birpc';
 import type { Place } from '../place';
 import { EngineContext } from './context';
+import { copyCalls } from './copies';
 import { listingCalls } from './listing';
 import { paneCalls } from './panes';
 import { pendingCalls } from './pending';
+import { readingCalls } from './reading';
 import { repairCalls } from './repairs';
 import { undoCalls } from './undo';
+import { workspaceCalls } from './workspaces';
 
 const context = new EngineContext(workerData as Place);
 const calls = {
@@ -15,6 +18,9 @@ const calls = {
   ...pendingCalls(context),
   ...undoCalls(context),
   ...paneCalls(context),
+  ...readingCalls(context),
+  ...copyCalls(context),
+  ...workspaceCalls(context),
 };
 
 export type EngineCalls = typeof calls;

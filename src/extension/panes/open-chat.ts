@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import type { Chat } from '../../model/chat';
 import { isSameChat } from '../../model/pane';
 import { isRoo, type RooId } from '../../model/roo-flavours';
+import { openAgentChat } from '../chat-editor/agent-chats';
 import { canOpenByUri, chatTabs, mayShow, moveActiveChatToSidePanel, openChatTab } from '../chat-editor/tabs';
 import { confirm, quoted } from '../messages';
 import type { RooAdapter, TabPlace, TaskToOpen } from '../roo/adapter';
@@ -32,6 +33,8 @@ export function openChat(services: Services, chat: Chat, request: OpenRequest): 
     const { engine, tracker, roo } = services;
     const { source } = chat;
     if (source === 'vscode' && !canOpenByUri()) return { status: 'no-uri-support' };
+    if (source === 'copilot')
+      return openAgentChat(await engine.copilotHostId(chat.id)).then(() => ({ status: 'opened' }));
     const adapter = isRoo(source) ? await roo.get(source) : undefined;
     const isThis = (pane: Parameters<typeof isSameChat>[0]) => isSameChat(pane, { source, chatId: chat.id });
     if (adapter && tracker.current().some(isThis)) {
@@ -41,7 +44,10 @@ export function openChat(services: Services, chat: Chat, request: OpenRequest): 
     // With one chat in two panes, the idle one saves its old state over the other's work.
     if ((await engine.panesElsewhere()).some(isThis)) throw new Error('It is open in another window.');
 
-    const [clearance] = await engine.clearForHandOver(chat.workspaceId, [chat.id], await tracker.openChatIds());
+    const [clearance] = await engine.clearForHandOver(chat.workspaceId, {
+      ids: [chat.id],
+      openChatIds: await tracker.openChatIds(),
+    });
     if (clearance?.obstacle)
       throw new Error(`No safety copy could be made, so it was not opened. ${clearance.obstacle.message}`);
     if (!clearance?.chat || clearance.chat.files.length === 0) return { status: 'gone' };

@@ -28,7 +28,7 @@ export function registerNoticing({ context, list, tracker }: Services): vscode.D
     const { chats, pending } = await list.refresh().finally(() => (timer = undefined));
     const open = new Set(await tracker.openChatIds());
     const lost = chats.filter((chat) => isRepairable(chat) && !(open.has(chat.id) && chat.damage.length === 0));
-    if (pending || !unannounced(lost).some(({ id }) => suspects.has(id))) return;
+    if (pending?.elsewhere === false || !unannounced(lost).some(({ id }) => suspects.has(id))) return;
     await context.workspaceState.update(
       OFFERED_KEY,
       lost.map(({ id }) => id),
@@ -49,7 +49,7 @@ export function registerNoticing({ context, list, tracker }: Services): vscode.D
           offered().filter((id) => !back.has(id)),
         );
       const suspects = new Set(unannounced(chats).map(({ id }) => id));
-      if (pending || suspects.size === 0 || !setting('offerRepair')) return;
+      if (pending?.elsewhere === false || suspects.size === 0 || !setting('offerRepair')) return;
       timer ??= setTimeout(() => inBackground('notice', offer(suspects)), CONFIRM_MS);
     }),
     { dispose: () => clearTimeout(timer) },

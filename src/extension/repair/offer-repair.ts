@@ -1,16 +1,18 @@
+import * as vscode from 'vscode';
 import { explainState } from '../../model/chat';
-import { approve, changesIndex, type Failure, type Intent, jobOf, leftAlone, type Plan } from '../../model/plan';
+import { changesIndex, type Failure, jobOf, leftAlone, type Plan } from '../../model/plan';
 import { planNotes, tally } from '../../model/plan-words';
 import { capitalized, count } from '../../model/wording';
 import { whyNoRelisting } from '../chat-editor/relist';
 import { runCommand } from '../commands/register';
+import type { Wishes } from '../engine/repairs';
 import { log } from '../log';
 import { quoted, showInfo, showWarning } from '../messages';
 import type { Services } from '../services';
 import { type Option, previewPlans } from './preview';
 import { type LiveResult, repairNow } from './repair-now';
 
-export const NO_DATABASE = 'This editor runs in a browser and has no database that a helper could repair.';
+const NO_DATABASE = 'This editor runs in a browser and has no database that a helper could repair.';
 const NAMED_FAILURES = 3;
 
 export function quitHint(): string {
@@ -19,24 +21,26 @@ export function quitHint(): string {
     : 'once you close the editor’s last window';
 }
 
-export const REPAIR_NOW: Option<'now'> = {
+const PENDING = `Nothing is repaired yet. A helper is waiting, and applies the repair ${quitHint()}.`;
+
+const REPAIR_NOW: Option<'now'> = {
   value: 'now',
   label: '$(play) Repair now',
   detail: 'No restart. Chats flash by in a spare editor group.',
 };
-export const REPAIR_ON_QUIT: Option<'quit'> = {
+const REPAIR_ON_QUIT: Option<'quit'> = {
   value: 'quit',
   label: '$(clock) Repair on quit',
   detail: `A helper applies it ${quitHint()}.`,
 };
 
 /** Plans a repair of this window's chats, previews it, and applies it in the way that the user chooses. */
-export async function offerRepair(services: Services, title: string, wishes: Partial<Intent> = {}): Promise<void> {
+export async function offerRepair(services: Services, title: string, wishes: Wishes = {}): Promise<void> {
   const { engine, list, place } = services;
   await list.refresh();
   const everyPlan = await engine.plan(wishes);
   const plans = everyPlan.filter(({ changes }) => changes.length > 0);
-  if (plans.length === 0) return sayNothingToDo(everyPlan);
+  if (plans.length === 0) return sayNothingToDo(everyPlan, Boolean(wishes.imports));
 
   const changes = plans.flatMap((plan) => plan.changes);
   const canList = whyNoRelisting() === undefined && !plans.some((plan) => plan.rebuildsDatabase);
@@ -52,17 +56,29 @@ export async function offerRepair(services: Services, title: string, wishes: Par
 
   if ((await previewPlans<'now' | 'quit'>(title, everyPlan, options)) === 'now') return repairLive(services, plans);
   await repairOnQuit(services, plans);
-  void showInfo(`Nothing is repaired yet. A helper is waiting, and applies the repair ${quitHint()}.`);
+  void showInfo(PENDING);
 }
 
-export async function repairOnQuit({ engine, list }: Services, plans: readonly Plan[]): Promise<void> {
+export async function offerRepairOfAll(services: Services): Promise<void> {
+  if (services.place.inBrowser) return void showWarning(`${NO_DATABASE} Open each workspace and repair it there.`);
+  const progress = { location: vscode.ProgressLocation.Notification, title: 'Checking every workspace' };
+  const everyPlan = await vscode.window.withProgress(progress, () => services.engine.planEveryWorkspace());
+  const plans = everyPlan.filter(({ changes }) => changes.length > 0);
+  if (plans.length === 0) return sayNothingToDo(everyPlan, false);
+  await previewPlans('Repair every workspace', everyPlan, [REPAIR_ON_QUIT]);
+  await repairOnQuit(services, plans);
+  void showInfo(PENDING);
+}
+
+async function repairOnQuit({ engine, list }: Services, plans: readonly Plan[]): Promise<void> {
   await engine.repairOnQuit(plans.map(jobOf));
   await list.refresh();
 }
 
-function sayNothingToDo(plans: readonly Plan[]): void {
+function sayNothingToDo(plans: readonly Plan[], wasBringing: boolean): void {
   const obstacle = plans.find((plan) => plan.obstacle)?.obstacle;
   if (obstacle) return void showWarning(`Nothing can be repaired now. ${obstacle.message}`);
+  if (wasBringing) return void showInfo('There is nothing to bring: this window has all of those turns already.');
   const left = plans.flatMap(leftAlone);
   const [first] = left;
   const example =
@@ -78,16 +94,10 @@ async function repairLive(services: Services, plans: readonly Plan[]): Promise<v
   for (const { change, obstacle } of result.failed) log.warn(`${change.kind} ${change.id}: ${obstacle.message}`);
 
   // Saving has made the editor drop invalid entries by itself, so what is left is what a new plan still finds.
-  const asked = new Set(plans.flatMap(({ changes }) => changes.map(({ kind, id }) => `${kind} ${id}`)));
-  const left = (
-    await Promise.all(
-      plans.map(async (plan) =>
-        (await services.engine.plan(approve(plan))).filter(({ store }) => store.id === plan.store.id),
-      ),
-    )
-  )
-    .flat()
-    .filter((plan) => plan.changes.some(({ kind, id }) => asked.has(`${kind} ${id}`)));
+  const asked = new Set(plans.flatMap(({ changes }) => changes.map(({ id }) => id)));
+  const left = (await services.engine.replan(plans.map(jobOf))).filter(({ changes }) =>
+    changes.some(({ kind, id }) => asked.has(id) || kind === 'mark'),
+  );
   const isPending = left.length > 0 && !result.cancelled && !services.place.inBrowser;
   if (isPending) await repairOnQuit(services, left);
   reportLive(services, result, left, isPending);
@@ -106,7 +116,7 @@ function reportLive(
   if (failed.length + undone.length === 0) return void showInfo(achieved, actions);
   if (cancelled) return void showInfo(`Cancelled. ${achieved}`, actions);
 
-  const removals = undone.filter(({ kind }) => kind === 'unlist');
+  const removals = undone.filter(({ kind }) => kind === 'unlist' || kind === 'mark');
   const problems = [
     ...failed.slice(0, NAMED_FAILURES).map(nameFailure),
     failed.length > NAMED_FAILURES && `${failed.length - NAMED_FAILURES} more are in the output channel.`,

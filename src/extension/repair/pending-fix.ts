@@ -1,15 +1,19 @@
 import * as vscode from 'vscode';
-import { isLost } from '../../model/chat';
+import { type Chat, isLost } from '../../model/chat';
+import { groupBy } from '../../model/group-by';
 import { tally } from '../../model/plan-words';
 import { count } from '../../model/wording';
+import type { FixResult } from '../../repair/pending/records';
 import { registerCommand, runCommand } from '../commands/register';
 import type { PendingStatus } from '../engine/listing';
 import { showInfo, showWarning } from '../messages';
 import type { Services } from '../services';
 import { quitHint } from './offer-repair';
 
-function describe({ type, failure }: PendingStatus): string {
-  const what = type === 'repair' ? 'A repair of the chat index' : 'The undoing of a repair';
+function describe({ type, failure, elsewhere }: PendingStatus): string {
+  const what =
+    (type === 'repair' ? 'A repair of the chat index' : 'The undoing of a repair') +
+    (elsewhere ? ' in other workspaces' : '');
   return failure
     ? `${what} is still pending. ${failure} It is tried again ${quitHint()}.`
     : `${what} is pending, and is applied ${quitHint()}.`;
@@ -47,11 +51,19 @@ export function registerPendingFix({ engine, list }: Services): vscode.Disposabl
 /** Says what the helper did while the editor was closed, checked against what the editor lists now. */
 export async function reportPendingFix({ engine, list }: Services): Promise<void> {
   await engine.resumeHelper();
-  const result = await engine.takeResult();
+  const results = await engine.takeResults();
   const { chats, pending } = await list.current();
-  if (pending?.failure) void showWarning(describe(pending), { 'Cancel it': () => runCommand('cancelPendingFix') });
-  if (!result) return;
+  if (pending?.failure && !pending.elsewhere)
+    void showWarning(describe(pending), { 'Cancel it': () => runCommand('cancelPendingFix') });
+  for (const group of groupBy(results, ({ type, run }) => type + run).values()) {
+    reportResult(
+      { ...group[0]!, done: group.flatMap(({ done }) => done), skipped: group.flatMap(({ skipped }) => skipped) },
+      chats,
+    );
+  }
+}
 
+function reportResult(result: FixResult, chats: readonly Chat[]): void {
   const ids = new Set(result.done.map(({ id }) => id));
   if (result.type === 'undo') {
     const skipped =

@@ -25,6 +25,14 @@ function line(icon: string, label: string, description?: string): vscode.QuickPi
   return { label: `$(${icon}) ${withoutIcons(label)}`, description: description && withoutIcons(description) };
 }
 
+function lineFor(change: Change): vscode.QuickPickItem {
+  return line(
+    ICONS[change.kind],
+    `${capitalized(VERBS[change.kind].todo)}: ${change.title || change.id}`,
+    explainChange(change),
+  );
+}
+
 /** Shows plans chat by chat below the ways to apply them, and returns the one that the user takes. */
 export function previewPlans<T>(title: string, plans: readonly Plan[], options: readonly Option<T>[]): Promise<T> {
   const changes = plans.flatMap((plan) => plan.changes);
@@ -40,16 +48,7 @@ export function previewPlans<T>(title: string, plans: readonly Plan[], options: 
         .flatMap((plan) => [...planNotes(plan), ...(plan.obstacle ? [plan.obstacle.message] : [])])
         .map((note) => line('info', note)),
     ),
-    ...section(
-      'Changes',
-      changes.map((change) =>
-        line(
-          ICONS[change.kind],
-          `${capitalized(VERBS[change.kind].todo)}: ${change.title || change.id}`,
-          explainChange(change),
-        ),
-      ),
-    ),
+    ...plans.flatMap((plan) => section(withoutIcons(plan.store.name), plan.changes.map(lineFor))),
     ...section(
       'Left alone',
       plans.flatMap(leftAlone).map((chat) => line('warning', chat.title, explainState(chat))),

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
-import { type Change, changesIndex, type Failure, jobOf, type ListChange, type Plan } from '../../model/plan';
+import { type Change, type Failure, jobOf, type ListChange, type Plan } from '../../model/plan';
 import { isRoo } from '../../model/roo-flavours';
 import { cycleThroughTabs, whyNoRelisting } from '../chat-editor/relist';
 import type { Services } from '../services';
@@ -43,13 +43,11 @@ export function repairNow(services: Services, plans: readonly Plan[]): Thenable<
   const options = { location: vscode.ProgressLocation.Notification, title: 'Repairing chats', cancellable: true };
   return vscode.window.withProgress(options, async (progress, token) => {
     const files = await writeChatFiles(services, plans);
-    const unwritten = new Set(files.failed.map(({ change }) => change.id));
-    const indexChanges = plans
-      .flatMap(({ changes }) => changes.filter(changesIndex))
-      .filter(({ id }) => !unwritten.has(id));
-    const listings = indexChanges.filter(
-      (change): change is ListChange => change.kind === 'list' && !change.entry.isEmpty,
-    );
+    // Planned again, from the files as they now are: what was brought has an entry to get, and a failed heal has none.
+    const jobs = plans.map(jobOf).map(({ store, intent }) => ({ store, intent: { ...intent, heal: [], bring: [] } }));
+    const listings = (await services.engine.replan(jobs))
+      .flatMap(({ changes }) => changes)
+      .filter((change): change is ListChange => change.kind === 'list' && !change.entry.isEmpty);
     const report = () => progress.report({ increment: 100 / listings.length });
     const reasons = await relist(services, listings, token, report);
 
@@ -87,7 +85,8 @@ async function relist(
   const openIds = await tracker.openChatIds();
   const reasons = new Map(openIds.map((id) => [id, LISTED_AT_NEXT_SAVE]));
   const ids = listings.map(({ id }) => id).filter((id) => !reasons.has(id));
-  const clearances = await engine.clearForHandOver(place.storeId, ids, openIds);
+  const renames = listings.map(({ id, title }) => ({ id, title }));
+  const clearances = await engine.clearForHandOver(place.storeId, { ids, openChatIds: openIds, renames });
   for (const { id, obstacle } of clearances) if (obstacle) reasons.set(id, obstacle.message);
 
   const ready = clearances.flatMap(({ chat, ready }) => (ready && chat && chat.state !== 'over-cap' ? [chat] : []));

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { type Chat, explainState } from '../../model/chat';
+import { type Chat, explainState, isReadable } from '../../model/chat';
 import { messageOf } from '../../model/errors';
 import { isSameChat, type Pane, withoutChatsOf } from '../../model/pane';
 import { isRoo, ROO_IDS } from '../../model/roo-flavours';
@@ -93,13 +93,15 @@ export class Restorer {
       const canAdopt = isRoo(pane.source) && roo.connected.get(pane.source)?.canAdoptPanels;
       const panel = canAdopt ? this.revived.take(pane) : undefined;
       const miss = await this.open(pane, panel);
-      if (miss) misses.push(miss);
+      if (miss) misses.push(this.fallBackToReader(miss));
     }
 
     // The stale tabs go only now: they have held their groups open, and with that the columns in place.
     await closeTabs(await this.staleTabs(keep));
     for (const undo of switchBack) await undo();
     await tracker.noteRestoring(undefined);
+    // Roo's page takes the focus as it loads, so the focus is put right only after that.
+    for (const adapter of roo.connected.values()) await adapter.whenPagesHaveLoaded();
     await whenTabsSettle(() => tracker.current());
     const now = tracker.current();
     const placed = panes.flatMap((pane) => {
@@ -109,6 +111,13 @@ export class Restorer {
     await arrange(placed, inFront);
     await tracker.giveUp(misses.filter(({ why }) => why === GONE).map(({ pane }) => pane));
     return [...misses, ...this.notSeen(withoutChatsOf(panes, [...now, ...misses.map(({ pane }) => pane)]))];
+  }
+
+  private fallBackToReader(miss: Miss): Miss {
+    const { pane, chat, why } = miss;
+    if (!chat || !isReadable(chat)) return miss;
+    this.services.readers.open(chat, { column: pane.tab?.column, preserveFocus: true });
+    return { ...miss, why: `${why} It is shown in the reader instead.` };
   }
 
   private notSeen(panes: readonly Pane[]): Miss[] {

@@ -19,6 +19,7 @@ import { RooPanes } from './panes';
 import { tabViewType } from './view-type';
 
 const OPEN_PATIENCE_MS = 60_000;
+const PAGE_PATIENCE_MS = 15_000;
 
 export interface TaskToOpen {
   readonly id: string;
@@ -76,6 +77,11 @@ export class RooAdapter {
     const panel = holder && panelOf(holder);
     if (panel) panel.reveal(this.panes.tabOf(holder)?.group.viewColumn);
     else await this.command('SidebarProvider.focus');
+  }
+
+  async whenPagesHaveLoaded(): Promise<void> {
+    const isLoading = (provider: Provider) => provider.viewLaunched === false && this.panes.tabOf(provider)?.isActive;
+    await becomesTrue(() => !this.panes.providers.some(isLoading), PAGE_PATIENCE_MS);
   }
 
   /** Has every pane read these tasks' history items again. */

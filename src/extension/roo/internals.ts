@@ -13,6 +13,7 @@ export interface RooTask {
 /** The object behind one pane. Not public. */
 export interface Provider {
   readonly view?: vscode.WebviewPanel | vscode.WebviewView;
+  readonly viewLaunched?: boolean;
   /** Each pane has its own cache of the history. */
   readonly taskHistoryStore?: { readonly initialized: Promise<void>; invalidate(id: string): Promise<void> };
   readonly context?: unknown;

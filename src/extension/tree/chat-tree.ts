@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { type Chat, isLost } from '../../model/chat';
+import { isLost } from '../../model/chat';
 import { count } from '../../model/wording';
 import type { Listing } from '../engine/listing';
 import { isRooRemote } from '../roo/connections';
@@ -24,22 +24,18 @@ export class ChatTree implements vscode.TreeDataProvider<TreeNode> {
       this.changed,
       list.onDidChange((listing) => this.show(listing)),
       tracker.onDidChange(() => this.changed.fire()),
+      services.pins.onDidChange(() => this.changed.fire()),
       // Ages are redrawn when someone looks, not by a timer.
       this.view.onDidChangeVisibility(({ visible }) => visible && this.changed.fire()),
       vscode.window.onDidChangeWindowState(({ active }) => active && this.changed.fire()),
     );
   }
 
-  get selectedChats(): Chat[] {
-    return this.view.visible ? this.view.selection.flatMap((node) => (node.type === 'chat' ? [node.chat] : [])) : [];
-  }
-
   async getChildren(node?: TreeNode): Promise<TreeNode[]> {
     if (node) return [...node.children];
     // Until the first scan is done the view shows progress, rather than claim that there are no chats.
-    const { list, tracker } = this.services;
-    await list.current();
-    return buildTree({ chats: list.chats, panes: tracker.panes }, Date.now());
+    const { list, tracker, pins } = this.services;
+    return buildTree({ ...(await list.current()), panes: tracker.panes, pinnedIds: pins.ids }, Date.now());
   }
 
   getTreeItem(node: TreeNode): vscode.TreeItem {
@@ -47,7 +43,7 @@ export class ChatTree implements vscode.TreeDataProvider<TreeNode> {
   }
 
   resolveTreeItem(item: vscode.TreeItem, node: TreeNode): vscode.TreeItem {
-    return node.type === 'chat' ? Object.assign(item, { tooltip: tooltipOf(node.chat) }) : item;
+    return node.type === 'chat' && !node.imports ? Object.assign(item, { tooltip: tooltipOf(node.chat) }) : item;
   }
 
   private show({ chats, problems }: Listing): void {

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { type Chat, type ChatState, explainState } from '../../model/chat';
+import { type Chat, type ChatState, explainState, isReadable } from '../../model/chat';
 import { SOURCE_NAMES } from '../../model/store';
 import { age } from '../../model/time';
 import { count, printable } from '../../model/wording';
@@ -32,10 +32,11 @@ export function rowOf(node: TreeNode): vscode.TreeItem {
   return node.type === 'group' ? groupRow(node) : chatRow(node);
 }
 
-function groupRow({ id, label, children, collapsed }: GroupNode): vscode.TreeItem {
+function groupRow({ id, label, children, collapsed, tooltip }: GroupNode): vscode.TreeItem {
   return {
     id,
-    label,
+    label: printable(label),
+    tooltip,
     description: String(children.length),
     contextValue: `group ${id}`,
     collapsibleState: collapsed ? vscode.TreeItemCollapsibleState.Collapsed : vscode.TreeItemCollapsibleState.Expanded,
@@ -49,7 +50,9 @@ function chatRow(node: ChatNode): vscode.TreeItem {
   const title = printable(chat.title);
   const when = age(chat.lastMessageDate, Date.now());
   const assistant = chat.source === 'vscode' ? [] : [SOURCE_NAMES[chat.source]];
-  const details = pane ? [describePlace(pane)] : [words, ...assistant, when];
+  const details = pane
+    ? [describePlace(pane)]
+    : [...(node.imports ? [] : [words]), ...extrasOf(node), ...assistant, when];
   return {
     id: node.id,
     label: title,
@@ -60,10 +63,37 @@ function chatRow(node: ChatNode): vscode.TreeItem {
     ),
     collapsibleState:
       children.length > 0 ? vscode.TreeItemCollapsibleState.Expanded : vscode.TreeItemCollapsibleState.None,
-    contextValue: ['chat', chat.source, chat.state, chat.files.length > 0 && 'file'].filter(Boolean).join(' '),
+    contextValue: abilitiesOf(node).filter(Boolean).join(' '),
     accessibilityInformation: { label: [title, ...details].join(', ') },
-    command: { command: pane ? 'chatRescue.revealPane' : 'chatRescue.reopen', title: 'Open', arguments: [node] },
+    command: {
+      command: `chatRescue.${pane ? 'revealPane' : isReadable(chat) ? 'read' : 'reopen'}`,
+      title: 'Open',
+      arguments: [{ chat, pane }],
+    },
   };
+}
+
+function extrasOf({ chat, pane, hasTranscript }: ChatNode): string[] {
+  const hasFullerCopy = chat.copy !== undefined && chat.state !== 'deleted';
+  return pane
+    ? []
+    : [...(hasFullerCopy ? ['a copy has more'] : []), ...(hasTranscript ? ['its transcript has more'] : [])];
+}
+
+/** The words that the manifest's menus look for. */
+function abilitiesOf({ chat, imports, isPinned, hasTranscript }: ChatNode): (string | false | undefined)[] {
+  const readable = isReadable(chat) && 'readable';
+  if (imports) return ['earlier', readable];
+  return [
+    'chat',
+    chat.source,
+    chat.state,
+    readable,
+    chat.files.length > 0 && 'file',
+    chat.copy && 'copy',
+    hasTranscript && 'transcript',
+    isPinned ? 'pinned' : 'unpinned',
+  ];
 }
 
 /** Plain text, never Markdown: it holds the user's words. */
@@ -74,5 +104,8 @@ export function tooltipOf(chat: Chat): string {
     chat.turns > 0 ? `${count(chat.turns, 'turn')} · ${when}` : when,
     '',
     explainState(chat),
+    ...(chat.copy
+      ? [`A safety copy from ${new Date(chat.copy.takenAt).toLocaleString()} has ${count(chat.copy.turns, 'turn')}.`]
+      : []),
   ].join('\n');
 }

@@ -1,5 +1,6 @@
 import { bestVersion, type Copy, readableVersion, readCopy } from '../../archive/copies/records';
 import { type Chat, isHealable } from '../../model/chat';
+import { minorVersionOf } from '../../model/editor-version';
 import { groupBy } from '../../model/group-by';
 import type { Origin } from '../../model/origin';
 import { asFields } from '../../model/values';
@@ -41,8 +42,12 @@ export async function resolveArrivals(
   const { userData } = scanner;
   const { store } = target;
   const byId = new Map(target.chats.map((chat) => [chat.id, chat]));
-  const minorVersion = Number(readEditorRecord(userData)?.editorVersion.replace(/^1\.(\d+).*/, '$1'));
-  const chats = new ChatArrivals(store, target.chats, !(minorVersion < READS_LOGS_SINCE));
+  const editorVersion = readEditorRecord(userData)?.editorVersion;
+  const chats = new ChatArrivals(
+    store,
+    target.chats,
+    !editorVersion || minorVersionOf(editorVersion) >= READS_LOGS_SINCE,
+  );
   const others: (Arrival | undefined)[] = [];
 
   for (const origin of origins) {

@@ -16,6 +16,7 @@ import {
   useModel,
   whenRecorded,
   withRoo,
+  workIn,
 } from '../support/roo';
 import { useEditors } from '../support/suite';
 
@@ -35,10 +36,7 @@ describeEachRoo('Restoring Roo’s panes', (roo) => {
       writeFiles(tasksFolder(editor), taskFiles(id, `Task ${n + 1}`, editor.project, { mode: modes[id] }));
     const window = await editor.open();
     await useModel(window, model);
-    await window.run(
-      (vscode, file) => vscode.window.showTextDocument(vscode.Uri.file(file), { preview: false }).then(() => {}),
-      path.join(editor.project, 'notes.txt'),
-    );
+    await window.openFile(path.join(editor.project, 'notes.txt'));
     return { editor, window };
   }
 
@@ -57,6 +55,9 @@ describeEachRoo('Restoring Roo’s panes', (roo) => {
     await editor.whenLayoutIsSaved('Roo: Task 2');
 
     for (let kill = 1; kill <= 5; kill++) {
+      await window.expectInWebview('Finished Task 1');
+      await window.expectInWebview('Finished Task 2');
+      await workIn(editor, window, B);
       await whenRecorded(editor, [A, B, C, SIDE]);
       await editor.crash();
       window = await editor.open();
@@ -75,16 +76,8 @@ describeEachRoo('Restoring Roo’s panes', (roo) => {
       await restored(window);
       await expectPanes(window, layout, SIDE);
       assert.equal(await withRoo(window, ({ api }) => api.getConfiguration().mode), 'architect');
-      assert.deepEqual(
-        await window.run((vscode) =>
-          vscode.window.tabGroups.all.map((group) => [group.activeTab.label, group.isActive]),
-        ),
-        [
-          ['notes.txt', false],
-          ['Roo: Task 1', false],
-          ['Roo: Task 2', true],
-        ],
-      );
+      const inFront = await window.run((vscode) => vscode.window.tabGroups.all.map((group) => group.activeTab.label));
+      assert.deepEqual(inFront, ['notes.txt', 'Roo: Task 1', 'Roo: Task 2']);
     }
     assert.equal(model.requests, 0);
     await window.expectInWebview('Finished Task 2');

@@ -125,6 +125,16 @@ export class CodeServer {
     return editor;
   }
 
+  /** Makes the extension believe that this is the desktop app, whose database and lock the test then provides. */
+  disguiseAsDesktop() {
+    const folder = fs.readdirSync(this.extensions).find((name) => name.startsWith('chat-rescue.'));
+    const main = path.join(this.extensions, folder, 'dist', 'extension.js');
+    const disguise = `require = ((load) => (id) => id !== 'vscode' ? load(id) : new Proxy(load(id), {
+      get: (api, name) => name !== 'env' ? api[name] : Object.create(api.env, { uiKind: { value: 1 }, remoteName: {} }),
+    }))(require);`;
+    fs.writeFileSync(main, disguise + fs.readFileSync(main, 'utf8'));
+  }
+
   get origin() {
     return `http://127.0.0.1:${this.port}`;
   }

@@ -120,12 +120,28 @@ export function sendToTask(window, id, text) {
   );
 }
 
+function recordedPanes(editor, field = 'panes') {
+  const records = Object.values(readFiles(path.join(editor.userData, 'chat-rescue', 'panes')));
+  return records.flatMap((text) => JSON.parse(text)[field]);
+}
+
 /** Waits until the pane records on disk hold these chats and no others, as a crash test must before it kills. */
-export function whenRecorded(editor, ids, field = 'panes') {
-  return eventually(() => {
-    const records = Object.values(readFiles(path.join(editor.userData, 'chat-rescue', 'panes'))).map((text) =>
-      JSON.parse(text),
-    );
-    assert.deepEqual(records.flatMap((record) => record[field].map(({ chatId }) => chatId)).sort(), ids.toSorted());
+export function whenRecorded(editor, ids, field) {
+  return eventually(() =>
+    assert.deepEqual(
+      recordedPanes(editor, field)
+        .map(({ chatId }) => chatId)
+        .sort(),
+      ids.toSorted(),
+    ),
+  );
+}
+
+/** Gives a task's tab the focus, and waits until that is on record. */
+export function workIn(editor, window, id) {
+  return eventually(async () => {
+    await withRoo(window, ({ holder }, id) => holder(id).view.reveal(), id);
+    const [latest] = recordedPanes(editor).sort((a, b) => b.recency - a.recency);
+    assert.deepEqual([latest.chatId, latest.tab?.active], [id, true]);
   });
 }

@@ -101,6 +101,12 @@ export class EditorWindow {
     await this.page.keyboard.press('Enter');
   }
 
+  /** Runs "Repair chat index", or answers the preview that is already showing. */
+  async repair(how, command = 'chatRescue.repair') {
+    if (command) await this.start(command);
+    await this.choose(how);
+  }
+
   notification(text) {
     return this.page.locator('.notification-toast', { hasText: text }).first();
   }
@@ -119,6 +125,19 @@ export class EditorWindow {
 
   async choose(text) {
     await this.choices.filter({ hasText: text }).first().click();
+  }
+
+  /** Answers the editor's own file dialog. */
+  async pickPath(target, button) {
+    const dialog = this.page.locator('.quick-input-widget');
+    const input = dialog.locator('.quick-input-box input');
+    await dialog.getByRole('button', { name: button, exact: true }).waitFor();
+    await eventually(async () => {
+      if (!(await dialog.isVisible())) return;
+      await input.fill(target, { timeout: 1000 });
+      await dialog.getByRole('button', { name: button, exact: true }).click({ timeout: 1000 });
+      await dialog.waitFor({ state: 'hidden', timeout: 1000 });
+    });
   }
 
   /** The frame of the webview that shows this text. */
@@ -152,6 +171,23 @@ export class EditorWindow {
     await this.page.keyboard.insertText(prompt);
     await this.page.keyboard.press('Enter');
     await this.page.locator('.interactive-response', { hasText: `to ${prompt}` }).waitFor();
+  }
+
+  /** Opens one of VS Code's chats in a tab through our command. */
+  reopen(title) {
+    return this.rightClick(title, 'Reopen in pane');
+  }
+
+  async closeTabs() {
+    await this.command('workbench.action.closeAllEditors');
+  }
+
+  openFile(file, viewColumn) {
+    return this.run(
+      (vscode, { file, viewColumn }) =>
+        vscode.window.showTextDocument(vscode.Uri.file(file), { preview: false, viewColumn }).then(() => {}),
+      { file, viewColumn },
+    );
   }
 
   /** The titles in VS Code's own list of chats. */

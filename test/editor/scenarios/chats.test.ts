@@ -1,0 +1,96 @@
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import path from 'node:path';
+import { chatLog, entry, first, idOf, indexOf, lines, numberedChats } from '../../support/chats';
+import { INDEX_KEY } from '../../support/database';
+import { readFiles, ROOT, writeFiles } from '../../support/files';
+import { Profile } from '../../support/profile';
+import { eventually } from '../../support/wait';
+import { minorVersion } from '../support/code-server';
+import { whenRecorded } from '../support/roo';
+import { useEditors } from '../support/suite';
+
+describe('Finding and reopening chats', () => {
+  const newEditor = useEditors({ since: 109 });
+
+  it('shows thirteen chats of which VS Code lists one, and reopens them ready to continue', async () => {
+    const editor = await newEditor();
+    writeFiles(editor.chatFolder(), {
+      ...numberedChats(13),
+      [`${idOf(20)}.jsonl`]: lines(first(idOf(20))),
+      [`${idOf(21)}.jsonl`]: '\0'.repeat(99),
+    });
+    await editor.storeKey(INDEX_KEY, indexOf(entry(idOf(1), 'My own name'), entry(idOf(30), 'No file')));
+    let window = await editor.open();
+    await window.showTree();
+    await window.expectRow('Needs attention', '14 chats');
+    for (let n = 2; n <= 13; n++) await window.expectRow(`Chat ${n}`, 'not listed');
+    await window.expectRow('My own name', 'listed');
+    await window.expectRow('No file', 'orphaned');
+    await window.page.locator('.activitybar [aria-label*="13 lost chats"]').first().waitFor();
+    await window.answer('12 chats are on disk but lost', 'Stop asking');
+
+    await window.reopen('Chat 00000021');
+    await window.notification('was not opened, because that could destroy it').waitFor();
+    await window.reopen('Chat 7');
+    await window.expectPrompts(['Chat 7']);
+    await window.expectRow('Chat 7', 'Chat tab, column 1');
+    await window.send('One more');
+    await window.reopen('My own name');
+    await window.expectPrompts(['Chat 1']);
+    await window.closeTabs();
+    await window.expectHistory(['Chat 7', 'My own name', 'No file']);
+    await window.expectRow('Chat 7', 'listed');
+
+    writeFiles(editor.chatFolder(), {
+      [`${idOf(40)}.jsonl`]: chatLog(idOf(40), ['Written [meanwhile](command:x) $(bug)']),
+    });
+    await window.expectRow('Written [meanwhile](command:x) $(bug)', 'not listed');
+
+    await window.rightClick('Chat 5', 'Open in side panel');
+    await window.expectPrompts(['Chat 5'], '.part.auxiliarybar');
+    await whenRecorded(editor, [idOf(5)]);
+    await editor.crash();
+    window = await editor.open();
+    await window.answer('closed unexpectedly with 1 chat session open: “Chat 5”', 'Restore');
+    await window.expectPrompts(['Chat 5'], '.part.auxiliarybar');
+  });
+
+  it('lists and repairs the chats of an empty window', async () => {
+    const editor = await newEditor();
+    writeFiles(path.join(editor.userData, 'User', 'globalStorage', 'emptyWindowChatSessions'), numberedChats(2));
+    const window = await editor.open(null);
+    await window.showTree();
+    await window.expectRow('Chat 2', 'not listed');
+    await window.repair('Repair now');
+    await window.notification('Listed 2 chats.').waitFor();
+    await window.expectHistory(['Chat 1', 'Chat 2']);
+    assert.deepEqual(await window.tabs(), [[]]);
+  });
+});
+
+describe('An index that the command line rebuilt', () => {
+  const newEditor = useEditors();
+
+  it('is accepted by the editor', async () => {
+    const samples = path.join(ROOT, 'test', 'fixtures', 'vscode');
+    const version = fs.readdirSync(samples).find((name) => name.startsWith(`1.${minorVersion()}.`)) ?? '1.114.0';
+    const files = Object.fromEntries(
+      Object.entries(readFiles(path.join(samples, version, 'chatSessions'))).map(([name, text]) => [
+        name,
+        Buffer.from(text, 'latin1'),
+      ]),
+    );
+    const profile = new Profile();
+    const workspace = await profile.workspace(files);
+    await profile.repair();
+    const titles = Object.values(await workspace.listed());
+    assert.ok(titles.length >= 5);
+
+    const editor = await newEditor();
+    writeFiles(editor.chatFolder(), files);
+    await editor.storeKey(INDEX_KEY, (await workspace.keys())[INDEX_KEY]);
+    const window = await editor.open();
+    await eventually(() => window.expectHistory(titles));
+  });
+});
