@@ -55,7 +55,7 @@ export class TurnList {
     );
     const offset = view ? top - view.getBoundingClientRect().top : -Infinity;
     return view && offset > -this.scroller.clientHeight && !this.target
-      ? { turn: Number(view.dataset.turn), offset: Math.round(offset) }
+      ? { turn: Number(view.dataset.turn), offset: offset }
       : undefined;
   }
 

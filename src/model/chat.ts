@@ -64,6 +64,8 @@ export interface Chat extends ChatSummary {
   readonly archived: boolean;
   /** A safety copy that has turns which the chat's own files do not. */
   readonly copy?: { readonly takenAt: number; readonly turns: number };
+  /** Where `turns` counts what healing would take from that copy: the turns in the chat's own files. */
+  readonly ownTurns?: number;
 }
 
 /** All that it takes to find a chat again. */

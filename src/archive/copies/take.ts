@@ -34,7 +34,7 @@ export function isCopyCurrent(userData: string, store: Store, index: ChatIndex, 
 export function takeCopy(userData: string, store: Store, index: ChatIndex, chat: Chat): void {
   if (isCopyCurrent(userData, store, index, chat)) return;
   const before = readCopy(userData, store.id, chat.id);
-  const { title, lastMessageDate, turns } = chat;
+  const { title, lastMessageDate, ownTurns: turns = chat.turns } = chat;
   const latest: Version = {
     takenAt: Date.now(),
     title,

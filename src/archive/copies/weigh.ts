@@ -40,10 +40,9 @@ export function storeOf(userData: string, { source, storeId, folder, project }: 
 /** The copy that can fill the gaps of a damaged chat, if there is one. */
 export function earlierVersionOf(userData: string, chat: Pick<Chat, 'id' | 'workspaceId'>): Readable | undefined {
   const copy = readCopy(userData, chat.workspaceId, chat.id);
-  const version = copy && bestVersion(copy);
-  return copy && version && !version.damaged && version.turns > 0
-    ? readableVersion(userData, copy, version)
-    : undefined;
+  const version =
+    copy && [copy.latest, ...copy.earlier].filter(({ damaged }) => !damaged).sort((a, b) => b.turns - a.turns)[0];
+  return copy && version && readableVersion(userData, copy, version);
 }
 
 /** A store's chats in the light of our copies: what healing can take from them, and which chats were deleted. */
@@ -111,7 +110,15 @@ function checkWith(chat: Chat, earlier: Readable, copy: Copy): Chat {
     const damage = chat.damage.length > 0 ? chat.damage : (['wiped'] as const);
     const title = chat.renamed ? chat.title : bestVersion(copy).title;
     const state = chat.state === 'empty' ? 'damaged' : chat.state;
-    return { ...chat, ...found, title, damage, state, copy: state === 'damaged' ? offerOf(copy) : undefined };
+    return {
+      ...chat,
+      ...found,
+      ownTurns: chat.turns,
+      title,
+      damage,
+      state,
+      copy: state === 'damaged' ? offerOf(copy) : undefined,
+    };
   } catch {
     // A copy that cannot be read adds nothing, and the chat can still be healed from its own bytes.
     return chat;

@@ -46,7 +46,7 @@ export function readSession(source: ByteSource, format: SessionFormat): Session 
   if (damage.has('torn') || damage.has('no-first-line')) damage.delete('hole');
   if (damage.size === 0 && !requests) damage.add('torn');
   if (damage.size === 0 && turns.length > 0 && !isIndexable(head)) damage.add('unindexable');
-  const overriding = overridingDamage(source, head);
+  const overriding = overridingDamage(source, head, damage.has('torn'));
   return {
     head,
     turns,
@@ -59,10 +59,10 @@ export function readSession(source: ByteSource, format: SessionFormat): Session 
 }
 
 /** Damage that explains, and makes pointless, everything else that was found. */
-function overridingDamage(source: ByteSource, head: JsonObject): Damage | undefined {
+function overridingDamage(source: ByteSource, head: JsonObject, isTorn: boolean): Damage | undefined {
   if (source.size === 0) return 'zero-bytes';
   if ((asNumber(valueOf(head.get('version'))) ?? 0) > LATEST_VERSION) return 'later-format';
-  const start = head.size === 0 ? readRange(source, 0, Math.min(2, source.size)).toString('hex') : '';
+  const start = isTorn ? readRange(source, 0, Math.min(2, source.size)).toString('hex') : '';
   return start === 'fffe' || start === 'feff' ? 'not-utf8' : undefined;
 }
 

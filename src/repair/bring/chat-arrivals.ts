@@ -10,7 +10,7 @@ import type { NewFile, Open, Readable } from '../../sources/source';
 import { formatOf, openSession, primaryFile, sessionPath } from '../../sources/vscode/session-files';
 import { digestOf, withFiles } from '../../storage/files';
 import type { Arrival } from './arrival';
-import { firstMissing, forkId, printsOf, withOwnTurnIds } from './compare';
+import { contains, forkId, printsOf, type TurnPrint, withOwnTurnIds } from './compare';
 import { sideFiles } from './side-files';
 
 /** A VS Code chat from somewhere else. */
@@ -57,9 +57,9 @@ export class ChatArrivals {
 
   /** @param wasDeleted Whether a chat with this id was in the store once, and is not to come back. */
   add(incoming: Incoming, wasDeleted: (id: string) => boolean): void {
-    const { id, relation } = withFiles((open) => this.place(incoming, open));
-    const isReplacing = relation === 'longer';
-    if (!this.occupants.has(id) && wasDeleted(id)) return;
+    const placed = withFiles((open) => this.place(incoming, wasDeleted, open));
+    if (!placed) return;
+    const { id, relation } = placed;
     if (relation === 'same' && this.arrivals.has(id)) return;
 
     const isFork = id !== incoming.origin.chatId;
@@ -72,30 +72,39 @@ export class ChatArrivals {
       title,
       renamed: incoming.renamed && !isFork,
       // What replaces another arrival is still new to the store.
-      relation: isReplacing && !existing ? (isFork ? 'fork' : 'new') : relation,
+      relation: relation === 'longer' && !existing ? (isFork ? 'fork' : 'new') : relation,
       replaces: existing?.files ?? [],
       files: (open) => this.filesFor(incoming, id, isFork ? title : undefined, open),
     });
   }
 
-  private place(incoming: Incoming, open: Open): Pick<Arrival, 'id' | 'relation'> {
+  /** Goes through the chat of this id, its fork, that one's fork and so on. */
+  private place(
+    incoming: Incoming,
+    wasDeleted: (id: string) => boolean,
+    open: Open,
+  ): Pick<Arrival, 'id' | 'relation'> | undefined {
     const theirs = incoming.bytes(open);
-    for (let id = incoming.origin.chatId; ;) {
+    const printsIn = ({ chat, open: from }: Readable) => printsOf(openSession(chat, from));
+    let offered: TurnPrint[] | undefined;
+    let outgrown: string | undefined;
+    let hasDeleted = false;
+    let id = incoming.origin.chatId;
+    for (; this.occupants.has(id) || wasDeleted(id); id = forkId(id)) {
       const occupant = this.occupants.get(id);
-      if (!occupant) return { id, relation: id === incoming.origin.chatId ? 'new' : 'fork' };
-      const ours = occupant.bytes?.(open);
-      if (ours && haveSameBytes(ours, theirs)) return { id, relation: 'same' };
-
-      const [held, offered] = [
-        ours && printsOf(openSession(ours.chat, ours.open)),
-        printsOf(openSession(theirs.chat, theirs.open)),
-      ];
-      const parting = held ? firstMissing(held, offered) : offered[0];
-      const losesNothing = held !== undefined && firstMissing(offered, held) === undefined;
-      if (losesNothing && (parting || (incoming.isSound && !occupant.isSound))) return { id, relation: 'longer' };
-      if (!parting) return { id, relation: 'same' };
-      id = forkId(id, parting.key);
+      const ours = occupant?.bytes?.(open);
+      hasDeleted ||= !occupant;
+      if (!ours) continue;
+      if (haveSameBytes(ours, theirs)) return { id, relation: 'same' };
+      const held = printsIn(ours);
+      offered ??= printsIn(theirs);
+      const losesNothing = contains(offered, held);
+      if (losesNothing && incoming.isSound && !occupant?.isSound) return { id, relation: 'longer' };
+      if (contains(held, offered)) return { id, relation: 'same' };
+      if (losesNothing) outgrown ??= id;
     }
+    if (outgrown !== undefined) return { id: outgrown, relation: 'longer' };
+    return hasDeleted ? undefined : { id, relation: id === incoming.origin.chatId ? 'new' : 'fork' };
   }
 
   private filesFor(incoming: Incoming, id: string, forkTitle: string | undefined, open: Open): NewFile[] {

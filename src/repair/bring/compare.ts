@@ -25,23 +25,23 @@ export function printsOf({ turns }: Session): TurnPrint[] {
   });
 }
 
-/** The first turn of `wanted` that `held` does not have in full and in order. An answer may have grown since. */
-export function firstMissing(held: readonly TurnPrint[], wanted: readonly TurnPrint[]): TurnPrint | undefined {
+/** Whether `held` has every turn of `wanted`, in full and in order. An answer may have grown since. */
+export function contains(held: readonly TurnPrint[], wanted: readonly TurnPrint[]): boolean {
   let next = 0;
-  return wanted.find((turn) => {
+  return wanted.every((turn) => {
     const covers = ({ key, prompt, answer, parts }: TurnPrint) =>
       key === turn.key &&
       prompt === turn.prompt &&
       answer.startsWith(turn.answer) &&
       (answer !== turn.answer || parts >= turn.parts);
     while (next < held.length && !covers(held[next]!)) next++;
-    return next++ >= held.length;
+    return next++ < held.length;
   });
 }
 
-/** The same id each time that the same two copies part at the same turn, so that a second run finds the first's fork. */
-export function forkId(id: string, partingKey: string): string {
-  return digestOf([id, '\n', partingKey]).replace(/^(.{8})(.{4}).(.{3}).(.{3})(.{12}).*/, '$1-$2-4$3-8$4-$5');
+/** Always the same for one chat, so that a second run finds the first one's fork. */
+export function forkId(id: string, salt = ''): string {
+  return digestOf([id, '\n', salt]).replace(/^(.{8})(.{4}).(.{3}).(.{3})(.{12}).*/, '$1-$2-4$3-8$4-$5');
 }
 
 /** VS Code shows no prompts in a chat that it opens straight after another with the same request ids. */

@@ -40,7 +40,9 @@ describe('Chats that follow their project', () => {
     const workspace = path.join(editor.root, 'both.code-workspace');
     writeFiles(editor.root, {
       'second/file.txt': '',
-      'both.code-workspace': JSON.stringify({ folders: [{ path: 'renamed' }, { path: 'second' }] }),
+      'both.code-workspace': JSON.stringify({
+        folders: [{ path: renamed }, { path: path.join(editor.root, 'second') }],
+      }),
     });
     window = await editor.open(workspace);
     await window.answer('of this project', 'Bring them over');

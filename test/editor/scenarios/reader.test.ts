@@ -14,7 +14,7 @@ const topTurn = (frame) =>
   frame.evaluate(`(() => {
     const { top } = document.getElementById('turns').getBoundingClientRect();
     const view = [...document.querySelectorAll('.turn')].find((one) => one.getBoundingClientRect().bottom > top + 1);
-    return [Number(view.dataset.turn), Math.round(top - view.getBoundingClientRect().top)];
+    return [Number(view.dataset.turn), top - view.getBoundingClientRect().top];
   })()`);
 
 describe('The reader', () => {

@@ -84,6 +84,12 @@ async function freePort() {
   return port;
 }
 
+function hashOf(text) {
+  return Array.from(text)
+    .reduce((hash, letter) => (Math.imul(hash, 31) + letter.charCodeAt(0)) | 0, 149417)
+    .toString(16);
+}
+
 function descendantsOf(pid) {
   const rows = execFileSync('ps', ['-A', '-o', 'pid=,ppid='], { encoding: 'utf8' }).trim().split('\n');
   const pairs = rows.map((row) => row.trim().split(/\s+/).map(Number));
@@ -141,10 +147,7 @@ export class CodeServer {
 
   /** The id that a browser-hosted VS Code gives a folder or a workspace file: its string hash of the URI. */
   storageId(target = this.project) {
-    const uri = `vscode-remote://127.0.0.1:${this.port}${target}`;
-    return Array.from(uri)
-      .reduce((hash, letter) => (Math.imul(hash, 31) + letter.charCodeAt(0)) | 0, 149417)
-      .toString(16);
+    return hashOf(`vscode-remote://127.0.0.1:${this.port}${target}`);
   }
 
   chatFolder(target = this.project) {
@@ -198,9 +201,8 @@ export class CodeServer {
     const page = await this.browser.newPage();
     await page.goto(`${this.origin}/healthz`);
     const result = await page.evaluate(
-      `indexedDB.databases().then((known) => new Promise((resolve, reject) => {
-        const name = 'vscode-web-state-db-${this.storageId()}';
-        const opening = indexedDB.open(known.find((one) => one.name.startsWith(name))?.name ?? name);
+      `new Promise((resolve, reject) => {
+        const opening = indexedDB.open('vscode-web-state-db-${this.storageId()}-${hashOf('')}');
         opening.onupgradeneeded = () => opening.result.createObjectStore('ItemTable');
         opening.onerror = reject;
         opening.onsuccess = () => {
@@ -208,7 +210,7 @@ export class CodeServer {
           const request = ${request};
           store.transaction.oncomplete = () => resolve(request.result);
         };
-      }))`,
+      })`,
     );
     await page.close();
     return result;

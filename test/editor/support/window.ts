@@ -161,8 +161,13 @@ export class EditorWindow {
       );
   }
 
-  async expectPrompts(prompts, part) {
-    await eventually(async () => assert.deepEqual(await this.prompts(part), prompts));
+  async expectPrompts(prompts, part = '.part.editor') {
+    await eventually(async () => {
+      // The list draws only what is on screen, and opens at its last turn.
+      await this.page.locator(`${part} .interactive-list`).last().hover({ timeout: 2000 });
+      await this.page.mouse.wheel(0, -3000);
+      assert.deepEqual(await this.prompts(part), prompts);
+    });
   }
 
   /** Sends a prompt in the chat tab on screen, and waits for the answer. */
@@ -194,7 +199,9 @@ export class EditorWindow {
   async history() {
     await this.start('workbench.action.chat.history');
     await this.page.locator('.quick-input-widget').waitFor();
-    const titles = await this.choices.locator('.label-name').allInnerTexts();
+    const titles = await this.choices.evaluateAll((rows) =>
+      rows.map((row) => row.querySelector('.label-name').textContent),
+    );
     await this.page.keyboard.press('Escape');
     await this.page.locator('.quick-input-widget').waitFor({ state: 'hidden' });
     return titles.map((title) => title.trim()).sort();
