@@ -4,7 +4,7 @@ import { jobOf, type Obstacle, obstaclesOf, type Outcome, type Plan } from '../m
 import { applyRepairs } from '../repair/apply';
 import { applyPendingFixes } from '../repair/pending/apply-pending';
 import { hasPendingFixes } from '../repair/pending/records';
-import { repairOnQuit } from '../repair/pending/request';
+import { addPendingRepairs, repairOnQuit } from '../repair/pending/request';
 import { onceEditorHasQuit } from '../storage/guards';
 import { withWriteLock } from '../storage/lock';
 import { throughDoor } from '../storage/write-door';
@@ -22,13 +22,11 @@ export interface Applied {
 export async function applyPlans(session: Session, plans: readonly Plan[]): Promise<Applied> {
   if (session.options['when-closed'] && session.editor.isRunning()) return applyLater(session, plans);
   const { scanner, editor, userData, terminal } = session;
-  // A fix whose helper was killed was approved earlier, and holds copies of the database that may be needed.
-  const overdue = hasPendingFixes(userData) ? await applyPendingFixes(scanner) : [];
-  const fresh = await throughDoor(userData, 'repair', onceEditorHasQuit(editor), (door) =>
-    applyRepairs(scanner, door, plans.map(jobOf)),
-  );
-  const doneEarlier = (outcome: Outcome) => overdue.find(({ store }) => store.id === outcome.store.id)?.done ?? [];
-  const outcomes = fresh.map((outcome) => ({ ...outcome, done: [...doneEarlier(outcome), ...outcome.done] }));
+  const jobs = plans.map(jobOf);
+  // A fix whose helper was killed holds renames and copies of the database, so the new repair joins it.
+  const outcomes = hasPendingFixes(userData)
+    ? await addPendingRepairs(editor, jobs).then(() => applyPendingFixes(scanner))
+    : await throughDoor(userData, 'repair', onceEditorHasQuit(editor), (door) => applyRepairs(scanner, door, jobs));
 
   terminal.say();
   for (const outcome of outcomes) printOutcome(session, outcome);

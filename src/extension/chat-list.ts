@@ -1,18 +1,18 @@
 import * as vscode from 'vscode';
 import type { Chat } from '../model/chat';
-import { messageOf } from '../model/errors';
 import type { Pane } from '../model/pane';
 import { FolderWatcher } from '../storage/folder-watcher';
-import { readIndexFromLog } from './chat-editor/index-log';
+import { BrowserIndex } from './chat-editor/browser-index';
 import type { Engine } from './engine/client';
 import type { Listing } from './engine/listing';
-import { inBackground, log } from './log';
+import { inBackground } from './log';
 import type { Place } from './place';
 import { Queue } from './waiting';
 
 const SETTLE_MS = 400;
 /** Scans that a change sets off take at most about this share of the time, however large the store. */
 const DUTY_CYCLE = 0.1;
+const MAX_DELAY_MS = 10_000;
 
 /** This window's chats, kept current as the disk changes. */
 export class ChatList implements vscode.Disposable {
@@ -25,16 +25,19 @@ export class ChatList implements vscode.Disposable {
   /** Also fires when the listing is the same as before. */
   readonly onDidScan = this.scanned.event;
 
-  private readonly watcher = new FolderWatcher(() => this.refreshSoon());
+  private readonly watcher = new FolderWatcher(() => this.rescanSoon());
+  private readonly browserIndex: BrowserIndex | undefined;
   private readonly scans = new Queue();
+  private firstScan: Promise<Listing> | undefined;
   private timer: NodeJS.Timeout | undefined;
   private delay = SETTLE_MS;
-  private indexProblem: string | undefined;
 
   constructor(
-    private readonly place: Place,
+    place: Place,
     private readonly engine: Engine,
-  ) {}
+  ) {
+    this.browserIndex = place.inBrowser ? new BrowserIndex(engine, () => this.rescanSoon()) : undefined;
+  }
 
   get chats(): readonly Chat[] {
     return this.listing?.chats ?? [];
@@ -46,23 +49,20 @@ export class ChatList implements vscode.Disposable {
 
   /** The listing, once there is one. */
   async current(): Promise<Listing> {
-    return this.listing ?? this.rescan();
+    return this.listing ?? (this.firstScan ??= this.rescan().finally(() => (this.firstScan = undefined)));
   }
 
   /** Reads the files as they are now. */
   rescan(): Promise<Listing> {
-    return this.scans.run(() => this.follow());
+    return this.scans.run(() => this.scan(false));
   }
 
-  /** Reads the files and the index as they are now. */
+  /** Reads the files, and in a browser asks for the index again too. */
   refresh(): Promise<Listing> {
-    return this.scans.run(async () => {
-      await this.syncIndex();
-      return this.publish(await this.engine.list());
-    });
+    return this.scans.run(() => this.scan(true));
   }
 
-  refreshSoon(): void {
+  rescanSoon(): void {
     this.timer ??= setTimeout(() => {
       this.timer = undefined;
       inBackground('scan', this.rescan());
@@ -71,54 +71,21 @@ export class ChatList implements vscode.Disposable {
 
   dispose(): void {
     clearTimeout(this.timer);
-    this.watcher.dispose();
-    this.changed.dispose();
-    this.scanned.dispose();
+    for (const owned of [this.watcher, this.browserIndex, this.changed, this.scanned]) owned?.dispose();
   }
 
-  private async follow(): Promise<Listing> {
-    const start = performance.now();
-    let listing = await this.engine.list();
-    this.delay = Math.max(SETTLE_MS, (performance.now() - start) / DUTY_CYCLE);
-    // Asking a browser for its index is slow and fills its log, so that waits for a sign that the index has changed.
-    if (this.place.inBrowser && outlineOf(listing) !== outlineOf(this.listing)) {
-      await this.syncIndex();
-      listing = await this.engine.list();
-    }
-    return this.publish(listing);
-  }
-
-  private async syncIndex(): Promise<void> {
-    if (!this.place.inBrowser) return;
-    try {
-      await this.engine.tell({ index: { index: await readIndexFromLog() } });
-      this.indexProblem = undefined;
-    } catch (error) {
-      this.indexProblem = messageOf(error);
-      log.warn(this.indexProblem);
-      await this.engine.tell({ index: undefined });
-    }
-  }
-
-  private publish(found: Listing): Listing {
-    const listing = { ...found, problems: this.indexProblem ? [this.indexProblem, ...found.problems] : found.problems };
-    const isNew = listing.digest !== this.listing?.digest || listing.problems.length !== this.listing.problems.length;
+  private async scan(asksForIndex: boolean): Promise<Listing> {
+    const found = await (this.browserIndex?.list(asksForIndex) ?? this.engine.list());
+    const problem = this.browserIndex?.problem;
+    const listing = problem
+      ? { ...found, problems: [problem, ...found.problems], digest: found.digest + problem }
+      : found;
+    const isNew = listing.digest !== this.listing?.digest;
+    if (this.listing) this.delay = Math.min(Math.max(SETTLE_MS, listing.busyMs / DUTY_CYCLE), MAX_DELAY_MS);
     this.listing = listing;
-    if (this.watcher.watch(listing.watch)) this.refreshSoon();
+    if (this.watcher.watch(listing.watch) || listing.chats.some((chat) => chat.beingWritten)) this.rescanSoon();
     if (isNew) this.changed.fire(listing);
     this.scanned.fire(listing);
-    if (listing.chats.some((chat) => chat.beingWritten)) this.refreshSoon();
     return listing;
   }
-}
-
-function outlineOf(listing: Listing | undefined): string | undefined {
-  const chats = listing?.chats.filter(({ source }) => source === 'vscode');
-  return chats
-    ?.map(
-      ({ id, state, renamed, lastMessageDate }) =>
-        `${id}${state}${renamed}${state === 'listed' ? '' : lastMessageDate}`,
-    )
-    .sort()
-    .join();
 }

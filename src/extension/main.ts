@@ -44,7 +44,7 @@ export function activate(context: vscode.ExtensionContext): { tree: ChatTree } {
 
   // The engine takes calls in order, so it knows the window and the editor's version before the first scan.
   context.subscriptions.push(log, list, roo, tracker, readers, pins, ...registerWindowFacts(services));
-  inBackground('start', Promise.all([engine.recordEditor(), list.refresh(), roo.connectAll()]));
+  inBackground('start', Promise.all([engine.recordEditor(), list.current(), roo.connectAll()]));
   context.subscriptions.push(...FEATURES.flatMap((register) => register(services)));
   return { tree: new ChatTree(services) };
 }

@@ -40,7 +40,7 @@ export function registerWindowFacts({ engine, list, roo, tracker, place }: Servi
         .sort(),
     };
     if (JSON.stringify(facts) === told) return;
-    if (told !== '') list.refreshSoon();
+    if (told !== '') list.rescanSoon();
     told = JSON.stringify(facts);
     inBackground('facts', engine.tell(facts));
   };

@@ -27,7 +27,8 @@ async function main([userData = '', pid]: readonly string[]): Promise<void> {
     if (!hasPendingFixes(userData)) return;
     const { applyPendingFixes } = await import('../repair/pending/apply-pending');
     const { StoreScanner } = await import('../sources/store-scanner');
-    await applyPendingFixes(new StoreScanner(editor));
+    // No one is listening here. The reason for a failure is in the pending fix, for the next start to report.
+    await applyPendingFixes(new StoreScanner(editor)).catch(() => undefined);
   } finally {
     release();
   }

@@ -62,7 +62,7 @@ export interface Chat extends ChatSummary {
   /** The title comes from a rename that only the index knows. */
   readonly renamed: boolean;
   readonly archived: boolean;
-  /** A safety copy that has turns which the chat's own files do not. */
+  /** A safety copy that is sounder or fuller than the chat's own files. */
   readonly copy?: { readonly takenAt: number; readonly turns: number };
   /** Where `turns` counts what healing would take from that copy: the turns in the chat's own files. */
   readonly ownTurns?: number;

@@ -4,6 +4,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { NotNowError } from '../model/errors';
+import { whileBusy } from './atomic-write';
 import { describeFile, namesIn } from './files';
 import { makePrivateFolder, ownPath } from './own-data';
 import { isAlive } from './processes';
@@ -11,6 +12,18 @@ import { isAlive } from './processes';
 const WRITER_PATIENCE_MS = 45_000;
 const RETRY_MS = 40;
 const BOOT_TIME_MARGIN_MS = 60_000;
+
+/** Our own claims that are over but whose file is still there. */
+const released = new Set<string>();
+
+function removeClaim(folder: string, claim: string): void {
+  try {
+    whileBusy(() => fs.rmSync(path.join(folder, claim), { force: true }));
+    released.delete(claim);
+  } catch {
+    // It is tried again at the next look at the locks, and counts for nothing once its process has ended.
+  }
+}
 
 /**
  * Takes a lock and returns its release, or undefined if another holds it.
@@ -21,7 +34,10 @@ const BOOT_TIME_MARGIN_MS = 60_000;
 function tryLock(userData: string, name: string): (() => void) | undefined {
   const folder = ownPath(userData, 'locks');
   const own = `${name}.${process.pid}.${randomUUID()}`;
-  const release = () => fs.rmSync(path.join(folder, own), { force: true });
+  const release = () => {
+    released.add(own);
+    removeClaim(folder, own);
+  };
   makePrivateFolder(folder);
   fs.writeFileSync(path.join(folder, own), '');
   if (heldLocks(folder).every((claim) => claim === own || !claim.startsWith(`${name}.`))) return release;
@@ -38,8 +54,9 @@ function heldLocks(folder: string): string[] {
   return namesIn(folder).filter((claim) => {
     const file = path.join(folder, claim);
     // Process ids start over after a reboot.
-    const isHeld = isAlive(Number(claim.split('.')[1])) && (describeFile(file)?.modified ?? 0) > boot;
-    if (!isHeld) fs.rmSync(file, { force: true });
+    const isHeld =
+      !released.has(claim) && isAlive(Number(claim.split('.')[1])) && (describeFile(file)?.modified ?? 0) > boot;
+    if (!isHeld) removeClaim(folder, claim);
     return isHeld;
   });
 }

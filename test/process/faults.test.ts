@@ -24,7 +24,7 @@ const RENAMED = { [INDEX_KEY]: indexOf(entry(A, 'Mine')) };
 const PATHS = {
   'a repair with healing': {
     args: ['--apply'],
-    setUp: (profile) => profile.workspace({ ...numberedChats(1), ...torn }, PLACE),
+    setUp: (profile) => profile.workspace(torn, PLACE),
   },
   'a merge': {
     args: [ID, '--adopt', 'bbbb', '--apply'],

@@ -95,7 +95,8 @@ function deletedChat(copy: Copy): Chat {
 function refill(userData: string, chat: Chat, copy: Copy): Chat {
   const earlier = earlierVersionOf(userData, chat);
   const damage = chat.damage.length > 0 ? chat.damage : (['wiped'] as const);
-  if (!earlier || !canHeal(damage)) return { ...chat, copy: offerOf(copy) };
+  if (!earlier || !canHeal(damage))
+    return bestVersion(copy).turns > chat.turns ? { ...chat, copy: offerOf(copy) } : chat;
   const stamp = [stampOf(chat), stampOf(earlier.chat), chat.title, chat.state].join();
   const key = `${chat.workspaceId}/${chat.id}`;
   if (refilled.get(key)?.stamp !== stamp) refilled.set(key, { stamp, chat: checkWith(chat, earlier, copy) });

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { performance } from 'node:perf_hooks';
 import { withEarlierCopy } from '../../archive/copies/weigh';
 import { type Chat, newestFirst } from '../../model/chat';
 import { examine } from '../../repair/examine';
@@ -33,6 +34,8 @@ export interface Listing {
   readonly watch: readonly string[];
   /** Equal for equal listings. */
   readonly digest: string;
+  /** How long making it kept the engine's thread busy. */
+  readonly busyMs: number;
 }
 
 export function listingCalls(context: EngineContext) {
@@ -44,6 +47,7 @@ export function listingCalls(context: EngineContext) {
 
     async list(): Promise<Listing> {
       const { userData, store, stores } = context;
+      const before = performance.eventLoopUtilization();
       const diagnoses = await examine(context.scanner, stores, context.scanOptions);
       const everyChat = diagnoses.flatMap((diagnosis) => diagnosis.chats);
       const chats = everyChat.filter(context.includes).sort(newestFirst);
@@ -70,7 +74,11 @@ export function listingCalls(context: EngineContext) {
           vaultPath(userData, 'copies', store.id),
         ],
       };
-      return { ...listing, digest: digestOf([JSON.stringify(listing)]) };
+      return {
+        ...listing,
+        digest: digestOf([JSON.stringify(listing)]),
+        busyMs: performance.eventLoopUtilization(before).active,
+      };
     },
   };
 }

@@ -27,7 +27,7 @@ export async function writeChatFiles(
   for (const { store, done } of outcomes) {
     if (isRoo(store.source)) await roo.connected.get(store.source)?.reread(done.map(({ id }) => id));
   }
-  list.refreshSoon();
+  list.rescanSoon();
   const blocked = outcomes.flatMap(({ obstacle }, n) =>
     obstacle ? plans[n]!.changes.map((change) => ({ change, obstacle })) : [],
   );

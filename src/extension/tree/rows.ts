@@ -74,10 +74,8 @@ function chatRow(node: ChatNode): vscode.TreeItem {
 }
 
 function extrasOf({ chat, pane, hasTranscript }: ChatNode): string[] {
-  const hasFullerCopy = chat.copy !== undefined && chat.state !== 'deleted';
-  return pane
-    ? []
-    : [...(hasFullerCopy ? ['a copy has more'] : []), ...(hasTranscript ? ['its transcript has more'] : [])];
+  const hasCopy = chat.copy !== undefined && chat.state !== 'deleted';
+  return pane ? [] : [...(hasCopy ? ['has a safety copy'] : []), ...(hasTranscript ? ['its transcript has more'] : [])];
 }
 
 /** The words that the manifest's menus look for. */

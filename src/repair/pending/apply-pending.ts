@@ -33,7 +33,7 @@ export async function applyPendingFixes(scanner: StoreScanner): Promise<Outcome[
     await withWriteLock(userData, () => {
       for (const fix of readPendingFixes(userData)) writePendingFix(userData, { ...fix, failure: messageOf(error) });
     });
-    return [];
+    throw error;
   }
 }
 

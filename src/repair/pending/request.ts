@@ -11,6 +11,12 @@ import { readPendingFix, removePendingFix, writePendingFix } from './records';
 
 /** Stores approved repairs and makes sure that a helper is waiting to apply them. */
 export async function repairOnQuit(editor: EditorWatch, jobs: readonly Job[]): Promise<void> {
+  await addPendingRepairs(editor, jobs);
+  await startHelper(editor);
+}
+
+/** Joins a store's pending repair, and replaces its pending undo. */
+export async function addPendingRepairs(editor: EditorWatch, jobs: readonly Job[]): Promise<void> {
   const { userData } = editor;
   if (editor.isServer) throw new NotNowError(SERVER_HAS_NO_DATABASE);
   await throughDoor(userData, 'upkeep', onceEditorHasQuit(editor), (door) => {
@@ -29,7 +35,6 @@ export async function repairOnQuit(editor: EditorWatch, jobs: readonly Job[]): P
       writePendingFix(userData, { storeId: store.id, task: { type: 'repair', ...task } });
     }
   });
-  await startHelper(editor);
 }
 
 /** Replaces a pending repair of these stores, which would list again what the undo takes out. */

@@ -30,6 +30,7 @@ describe('Repair now', () => {
     const layout = await window.command('vscode.getEditorLayout');
 
     await window.repair('Repair now');
+    await window.page.locator('.quick-input-widget').waitFor({ state: 'hidden' });
     let typed = '';
     const done = window.notification('Healed 1 chat, listed 10 chats.');
     await eventually(async () => {
