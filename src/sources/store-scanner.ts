@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { IndexTexts } from '../formats/vscode/index-text';
 import { type ChatFiles, type ChatSummary, type Findings, lastModified, stampOf } from '../model/chat';
 import { UNKNOWN_INDEX } from '../model/chat-index';
+import { MEGABYTE } from '../model/limits';
 import { type Obstacle, obstacleOf } from '../model/plan';
 import type { Store } from '../model/store';
 import type { Spare } from '../storage/database/state-database';
@@ -18,6 +19,8 @@ export interface StoreScan extends IndexScan {
 
 export interface ScanOptions {
   readonly progress?: Progress;
+  /** Reads only the few chats that changed last, and leaves out the others that are not cached. */
+  readonly glance?: boolean;
   /** Indexes that the editor itself reported, by store id. A browser-hosted editor has no database to read. */
   readonly reported?: ReadonlyMap<string, IndexTexts>;
   /** The chats that a running assistant says that it lists, by store id. */
@@ -34,6 +37,14 @@ interface Listing {
 /** How long a damaged file must rest before we believe that no one is in the middle of writing it. */
 const REST_MS = { editorRunning: 1500, editorClosed: 150 };
 
+const GLANCE = { chats: 20, bytes: 8 * MEGABYTE };
+
+function newestFew(chats: readonly ChatFiles[]): ChatFiles[] {
+  let bytes = 0;
+  const newest = chats.toSorted((a, b) => lastModified(b) - lastModified(a)).slice(0, GLANCE.chats);
+  return newest.filter(({ files }, n) => (bytes += files[0]?.size ?? 0) <= GLANCE.bytes || n === 0);
+}
+
 /** Reads stores, and each file only once for as long as it stays the same. */
 export class StoreScanner {
   readonly userData: string;
@@ -48,7 +59,7 @@ export class StoreScanner {
   }
 
   async scan(stores: readonly Store[], options: ScanOptions = {}): Promise<StoreScan[]> {
-    const listings = await this.listAtRest(stores, options.progress);
+    const listings = await (options.glance ? this.list(stores, options) : this.listAtRest(stores, options));
     // The index is read last: the editor writes a chat first and its entry after it.
     const scans: StoreScan[] = [];
     for (const { store, summaries: found, obstacle } of listings) {
@@ -64,8 +75,8 @@ export class StoreScanner {
     return scans;
   }
 
-  private async listAtRest(stores: readonly Store[], progress?: Progress): Promise<Listing[]> {
-    const first = await this.list(stores, progress);
+  private async listAtRest(stores: readonly Store[], options: ScanOptions): Promise<Listing[]> {
+    const first = await this.list(stores, options);
     const damaged = first.flatMap(({ summaries }) => summaries.filter((chat) => chat.damage.length > 0));
     if (damaged.length === 0) return first;
     const rest = this.editor.isRunning() ? REST_MS.editorRunning : REST_MS.editorClosed;
@@ -84,7 +95,7 @@ export class StoreScanner {
     return (await this.list(stores)).map((listing) => ({ ...listing, summaries: listing.summaries.map(judge) }));
   }
 
-  private async list(stores: readonly Store[], progress?: Progress): Promise<Listing[]> {
+  private async list(stores: readonly Store[], { progress, glance }: ScanOptions = {}): Promise<Listing[]> {
     const listings = stores.map((store) => {
       try {
         return { store, chats: SOURCES[store.source].list(store) };
@@ -102,11 +113,12 @@ export class StoreScanner {
         else unread.push(chat);
       }
     }
-    for (const [chat, found] of await checkAll(unread, progress)) findings.set(chat, found);
+    for (const [chat, found] of await checkAll(glance ? newestFew(unread) : unread, progress))
+      findings.set(chat, found);
 
     return listings.map(({ store, chats, obstacle }) => {
-      const read = chats.map((chat) => [chat, findings.get(chat)!] as const);
-      this.remember(store, read);
+      const read = chats.filter((chat) => findings.has(chat)).map((chat) => [chat, findings.get(chat)!] as const);
+      if (!glance) this.remember(store, read);
       return { store, obstacle, summaries: read.map(([chat, found]) => ({ ...chat, ...found })) };
     });
   }

@@ -45,6 +45,13 @@ export function listingCalls(context: EngineContext) {
       context.facts = { ...context.facts, ...facts };
     },
 
+    /** The newest chats, to show while a large store is being read for the first time. */
+    async glance(): Promise<Chat[]> {
+      const diagnoses = await examine(context.scanner, context.stores, { ...context.scanOptions, glance: true });
+      const chats = diagnoses.flatMap((diagnosis) => diagnosis.chats).filter(context.includes);
+      return chats.filter(({ turns, damage }) => turns > 0 && damage.length === 0).sort(newestFirst);
+    },
+
     async list(): Promise<Listing> {
       const { userData, store, stores } = context;
       const before = performance.eventLoopUtilization();

@@ -4,7 +4,7 @@ import { count } from '../../model/wording';
 import type { Listing } from '../engine/listing';
 import { isRooRemote } from '../roo/connections';
 import type { Services } from '../services';
-import { buildTree, type TreeNode } from './nodes';
+import { buildTree, type TreeContents, type TreeNode } from './nodes';
 import { rowOf, tooltipOf } from './rows';
 
 const VIEW_ID = 'chatRescue.sessions';
@@ -33,9 +33,11 @@ export class ChatTree implements vscode.TreeDataProvider<TreeNode> {
 
   async getChildren(node?: TreeNode): Promise<TreeNode[]> {
     if (node) return [...node.children];
-    // Until the first scan is done the view shows progress, rather than claim that there are no chats.
     const { list, tracker, pins } = this.services;
-    return buildTree({ ...(await list.current()), panes: tracker.panes, pinnedIds: pins.ids }, Date.now());
+    return buildTree(
+      { ...(list.listing ?? (await this.firstRows())), panes: tracker.panes, pinnedIds: pins.ids },
+      Date.now(),
+    );
   }
 
   getTreeItem(node: TreeNode): vscode.TreeItem {
@@ -44,6 +46,15 @@ export class ChatTree implements vscode.TreeDataProvider<TreeNode> {
 
   resolveTreeItem(item: vscode.TreeItem, node: TreeNode): vscode.TreeItem {
     return node.type === 'chat' && !node.imports ? Object.assign(item, { tooltip: tooltipOf(node.chat) }) : item;
+  }
+
+  /** With nothing to show yet, the view keeps showing progress rather than claim that there are no chats. */
+  private async firstRows(): Promise<Omit<TreeContents, 'panes' | 'pinnedIds'>> {
+    const { list, engine } = this.services;
+    const chats = await engine.glance();
+    if (list.listing || chats.length === 0) return list.current();
+    this.view.description = 'reading…';
+    return { chats, deleted: [], earlier: [], transcripts: [] };
   }
 
   private show({ chats, problems }: Listing): void {

@@ -25,6 +25,8 @@ export interface ChatNode extends Node {
 export interface GroupNode extends Node {
   readonly type: 'group';
   readonly label: string;
+  /** How many rows it has, counting those folded into "Older". */
+  readonly size: number;
   readonly collapsed: boolean;
   readonly tooltip?: string;
 }
@@ -33,6 +35,7 @@ export type TreeNode = ChatNode | GroupNode;
 
 /** Rows beyond about this many start folded, so that the editor draws only what can be seen. */
 const UNFOLDED_ROWS = 100;
+const GROUP_ROWS = 200;
 
 export interface TreeContents extends Pick<Listing, 'chats' | 'deleted' | 'earlier' | 'transcripts'> {
   readonly panes: readonly Pane[];
@@ -44,7 +47,15 @@ function needsAttention(chat: Chat): boolean {
 }
 
 function group(id: string, label: string, children: readonly TreeNode[], collapsed = false): GroupNode {
-  return { type: 'group', id, label, children, collapsed };
+  const older = children.length > GROUP_ROWS ? [group(`${id}/older`, 'Older', children.slice(GROUP_ROWS), true)] : [];
+  return {
+    type: 'group',
+    id,
+    label,
+    children: [...children.slice(0, GROUP_ROWS), ...older],
+    size: children.length,
+    collapsed,
+  };
 }
 
 /** Pinned chats and those that need attention first, then what is open, then the rest by day. */

@@ -32,15 +32,15 @@ export function rowOf(node: TreeNode): vscode.TreeItem {
   return node.type === 'group' ? groupRow(node) : chatRow(node);
 }
 
-function groupRow({ id, label, children, collapsed, tooltip }: GroupNode): vscode.TreeItem {
+function groupRow({ id, label, size, collapsed, tooltip }: GroupNode): vscode.TreeItem {
   return {
     id,
     label: printable(label),
     tooltip,
-    description: String(children.length),
+    description: String(size),
     contextValue: `group ${id}`,
     collapsibleState: collapsed ? vscode.TreeItemCollapsibleState.Collapsed : vscode.TreeItemCollapsibleState.Expanded,
-    accessibilityInformation: { label: `${label}, ${count(children.length, 'chat')}` },
+    accessibilityInformation: { label: `${label}, ${count(size, 'chat')}` },
   };
 }
 

@@ -28,18 +28,22 @@ function answerChats() {
   });
 }
 
+function compile(source) {
+  // The tests' compiler wraps named functions in `__name`.
+  return vm.runInThisContext(`(__name, require) => (${source})`)((named) => named, require);
+}
+
 async function runForTest(request, response) {
   const { source, argument } = await json(request);
   try {
-    // The tests' compiler wraps named functions in `__name`.
-    const run = vm.runInThisContext(`(__name, require) => (${source})`)((named) => named, require);
-    response.end(JSON.stringify({ value: await run(vscode, argument) }));
+    response.end(JSON.stringify({ value: await compile(source)(vscode, argument) }));
   } catch (error) {
     response.end(JSON.stringify({ error: String(error?.stack ?? error) }));
   }
 }
 
 exports.activate = () => {
+  if (process.env.DRIVER_AT_START) globalThis.atStart = compile(process.env.DRIVER_AT_START)(vscode);
   answerChats();
   http
     .createServer((request, response) => void runForTest(request, response))

@@ -41,10 +41,18 @@ describe('Chats that follow their project', () => {
     writeFiles(editor.root, {
       'second/file.txt': '',
       'both.code-workspace': JSON.stringify({
-        folders: [{ path: renamed }, { path: path.join(editor.root, 'second') }],
+        folders: [{ path: 'renamed' }, { path: 'second' }],
       }),
     });
     window = await editor.open(workspace);
+    await eventually(async () => {
+      // The editor can miss a workspace file as it starts, and reads it again when it changes.
+      fs.appendFileSync(workspace, ' ');
+      await eventually(
+        async () => assert.equal(await window.run((vscode) => vscode.workspace.workspaceFolders.length), 2),
+        2000,
+      );
+    });
     await window.answer('of this project', 'Bring them over');
     await window.repair('Repair now', null);
     await window.notification('Brought 2 chats, listed 2 chats.').waitFor();

@@ -7,17 +7,18 @@ import { eventually } from '../../support/wait';
 
 export const STAND_IN = path.join(__dirname, '..', 'roo-stand-in');
 
+export function isOffline() {
+  return Object.values(os.networkInterfaces()).every((addresses) => addresses.every(({ internal }) => internal));
+}
+
 /** Defines a suite once for the stand-in and once for the real Roo, which is skipped unless it has been built. */
 export function describeEachRoo(title, define) {
   describe(`${title}, with the stand-in for Roo`, () => define(STAND_IN));
   const real = process.env.ROO_EXTENSION_DIR;
   (real ? describe : describe.skip)(`${title}, with Roo Code from ROO_EXTENSION_DIR`, () => {
     before(() => {
-      const isOffline = Object.values(os.networkInterfaces())
-        .flat()
-        .every(({ internal }) => internal);
       assert.ok(
-        isOffline,
+        isOffline(),
         'Roo Code calls public services as it starts, so it runs only in a loopback-only network namespace.',
       );
     });
