@@ -1,9 +1,8 @@
 import type { ByteSource } from '../formats/json/byte-source';
 import { type Chat, keyOf, stampOf } from '../model/chat';
 import type { Transcript } from '../model/transcript';
-import { SOURCES } from '../sources/sources';
 import { type OpenFile, openFile } from '../storage/files';
-import { readableChat } from './open-chat';
+import { readTranscript } from './open-chat';
 
 const KEPT_TRANSCRIPTS = 4;
 
@@ -20,8 +19,7 @@ export class TranscriptCache {
     try {
       let known = this.transcripts.get(key);
       if (known?.stamp !== stamp) {
-        const readable = readableChat(this.userData, chat, (path) => this.sourceFor(path));
-        known = { stamp, transcript: SOURCES[chat.source].read(readable.chat, readable.open) };
+        known = { stamp, transcript: readTranscript(this.userData, chat, (path) => this.sourceFor(path)) };
       }
       this.transcripts.delete(key);
       this.transcripts.set(key, known);

@@ -50,6 +50,6 @@ export function reportFailures(
   { terminal, names }: Session,
   failures: readonly { id: string; message: string }[],
 ): ExitCode {
-  for (const { id, message } of failures) terminal.warn(`Chat ${id}: ${names.failure(message)}`);
+  for (const { id, message } of failures) terminal.warn(`Chat ${id}: ${names.message(message)}`);
   return failures.length > 0 ? EXIT.failed : EXIT.done;
 }

@@ -1,4 +1,3 @@
-import os from 'node:os';
 import type { Store } from '../model/store';
 import { printable } from '../model/wording';
 
@@ -28,15 +27,11 @@ export class Names {
     return this.redacted ? undefined : place;
   }
 
-  /** The failure of a chat's file, whose name may hold its title. */
-  failure(text: string): string {
-    return this.redacted ? this.message(text).replace(/'[^']*'/g, "'…'") : text;
-  }
-
-  /** A message that may hold paths. */
+  /** A message that may hold paths. Nothing says where a path ends, so the rest of its line goes with it. */
   message(text: string): string {
     if (!this.redacted) return text;
-    return (this.userData ? text.replaceAll(this.userData, '<user data>') : text).replaceAll(os.homedir(), '~');
+    const ownHidden = this.userData ? text.replaceAll(this.userData, '<user data>') : text;
+    return ownHidden.replace(/(?<=^|[\s'"(])(?:\/|[a-z]:[\\/]|\\\\)\S.*$/gim, '<path hidden>');
   }
 }
 

@@ -1,11 +1,13 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { explainState } from '../model/chat';
 import type { Origin } from '../model/origin';
 import { defaultIntent, type Plan } from '../model/plan';
 import { pathKey } from '../model/project';
 import { isRoo } from '../model/roo-flavours';
 import type { Store } from '../model/store';
+import { canBeBrought } from '../repair/bring/resolve';
 import { examine } from '../repair/examine';
 import { planJobs, type Request } from '../repair/prepare';
 import { foldersOf } from '../repair/projects/evidence';
@@ -108,6 +110,10 @@ async function adoption(session: Session, old: string): Promise<{ selection: Sel
     );
     return { target: store, origins: moved.map(({ id }) => ({ from: 'project', chatId: id, folder: to! })) };
   });
+  for (const chat of (await examine(scanner, sources)).flatMap(({ chats }) => chats)) {
+    if (chat.state === 'damaged' && !canBeBrought(chat))
+      session.terminal.warn(`Chat ${chat.id} stays behind. ${session.names.message(explainState(chat))}`);
+  }
   const imports = [
     { target, origins: sources.flatMap(originsIn) },
     ...attachments.filter(({ origins }) => origins.length > 0),

@@ -1,13 +1,5 @@
 import { version } from '../../package.json';
 import { messageOf } from '../model/errors';
-import { backupCommand, forgetCommand, restoreCommand } from './commands/copies';
-import { exportCommand } from './commands/export';
-import { listCommand } from './commands/list';
-import { repairCommand } from './commands/repair';
-import { searchCommand } from './commands/search';
-import { sessionsCommand } from './commands/sessions';
-import { undoCommand } from './commands/undo';
-import { watchCommand } from './commands/watch';
 import { EXIT, type ExitCode, exitCodeOfError } from './exit-codes';
 import { HELP } from './help';
 import { Names } from './names';
@@ -15,16 +7,20 @@ import { type CommandName, parseInvocation } from './options';
 import { openSession, type Session } from './session';
 import { Terminal } from './terminal';
 
-const COMMANDS: Readonly<Record<CommandName, (session: Session) => Promise<ExitCode>>> = {
-  repair: (session) =>
-    (session.options.list ? listCommand : session.options.watch ? watchCommand : repairCommand)(session),
-  search: searchCommand,
-  export: exportCommand,
-  backup: backupCommand,
-  restore: restoreCommand,
-  forget: forgetCommand,
-  sessions: sessionsCommand,
-  undo: undoCommand,
+type Command = (session: Session) => Promise<ExitCode>;
+
+/** Loaded on demand, so that a quick check does not pay for setting up the rest. */
+const COMMANDS: Readonly<Record<CommandName | 'list' | 'watch', () => Promise<Command>>> = {
+  repair: async () => (await import('./commands/repair')).repairCommand,
+  list: async () => (await import('./commands/list')).listCommand,
+  watch: async () => (await import('./commands/watch')).watchCommand,
+  sessions: async () => (await import('./commands/sessions')).sessionsCommand,
+  undo: async () => (await import('./commands/undo')).undoCommand,
+  search: async () => (await import('./commands/search')).searchCommand,
+  export: async () => (await import('./commands/export')).exportCommand,
+  backup: async () => (await import('./commands/copies')).backupCommand,
+  restore: async () => (await import('./commands/copies')).restoreCommand,
+  forget: async () => (await import('./commands/copies')).forgetCommand,
 };
 
 export async function run(args: readonly string[]): Promise<ExitCode> {
@@ -39,7 +35,9 @@ export async function run(args: readonly string[]): Promise<ExitCode> {
     }
     const session = openSession(invocation, terminal);
     names = session.names;
-    return await COMMANDS[invocation.command](session);
+    const { list, watch } = invocation.options;
+    const command = await COMMANDS[list ? 'list' : watch ? 'watch' : invocation.command]();
+    return await command(session);
   } catch (error) {
     const code = exitCodeOfError(error);
     const message = names.message(messageOf(error));

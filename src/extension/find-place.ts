@@ -9,13 +9,13 @@ const NUMBERED_FOLDER = /^(-?[\da-f]+)-\d+$/;
 
 export function findPlace(context: vscode.ExtensionContext): Place {
   const { storageUri, globalStorageUri } = context;
-  const slot = storageUri && path.basename(path.dirname(storageUri.fsPath));
+  const slot = storageUri && path.basename(path.dirname(pathOf(storageUri)));
   const storeId = slot?.replace(NUMBERED_FOLDER, '$1') ?? EMPTY_WINDOW;
   const appPid = Number(process.env.VSCODE_PID) || undefined;
   return {
-    userData: path.resolve(globalStorageUri.fsPath, '..', '..', '..'),
+    userData: path.resolve(pathOf(globalStorageUri), '..', '..', '..'),
     storeId,
-    windowDatabase: storageUri && path.resolve(storageUri.fsPath, '..', 'state.vscdb'),
+    windowDatabase: storageUri && path.resolve(pathOf(storageUri), '..', 'state.vscdb'),
     window: {
       key: slot ? storeId : `${storeId}/${emptyWindowId(context)}`,
       slot: slot ?? '',
@@ -25,6 +25,11 @@ export function findPlace(context: vscode.ExtensionContext): Place {
     inBrowser: vscode.env.uiKind === vscode.UIKind.Web,
     appPid,
   };
+}
+
+/** On the desktop these URIs have a scheme of their own, whose `fsPath` leaves out the host of a network path. */
+function pathOf(uri: vscode.Uri): string {
+  return uri.with({ scheme: 'file' }).fsPath;
 }
 
 /** Empty windows share their chats, but each has a state of its own. */

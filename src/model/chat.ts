@@ -19,7 +19,7 @@ export interface ChatFiles {
 /** What VS Code derives an index entry from, beyond the title and the date. */
 export interface EntryFacts {
   readonly promptTitle: string;
-  readonly hasCustomTitle: boolean;
+  readonly customTitle?: string;
   readonly created: number;
   readonly lastRequestStarted?: number;
   readonly lastRequestEnded?: number;
@@ -76,7 +76,7 @@ export function keyOf({ source, workspaceId, id }: ChatRef): string {
 }
 
 export function stampOf({ files }: ChatFiles): string {
-  return files.map((file) => `${file.path}:${file.stamp}`).join('|');
+  return files.map((file) => file.stamp).join('|');
 }
 
 export function lastModified({ files }: ChatFiles): number {

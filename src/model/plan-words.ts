@@ -8,7 +8,7 @@ const LIST_REASONS = {
   invalid: 'its index entry is invalid',
   hidden: 'its index entry hides it',
   discarded: 'VS Code cannot use the index as it is',
-  outdated: 'its index entry is older than its last turn',
+  outdated: 'its index entry lacks a title or a turn that came from elsewhere',
 } as const;
 
 const ORIGINS: Readonly<Record<Origin['from'], string>> = {

@@ -7,6 +7,7 @@ import {
   obstacleOf,
   type Outcome,
 } from '../model/plan';
+import { noteRestored } from '../archive/copies/weigh';
 import type { ScanOptions, StoreScanner } from '../sources/store-scanner';
 import { isUnsettled, settle } from '../storage/database/settle';
 import { writeIndex } from '../storage/database/state-database';
@@ -16,10 +17,10 @@ import type { Arrival } from './bring/arrival';
 import { noteBrought } from './bring/brought-record';
 import { resolveArrivals } from './bring/resolve';
 import { rememberAssumedCap } from './cap-record';
-import { bringChat, healChat, nameNewStore } from './chat-writes';
+import { bringChat, healChat, nameNewStore, prepareStore } from './chat-writes';
 import type { Diagnosis } from './diagnose';
 import { examine } from './examine';
-import { entriesAfter, entryEdits, markEdits, planRepair } from './plan';
+import { entriesAfter, entryEdits, markEdits, obstacleTo, planRepair } from './plan';
 import { verifier } from './verify';
 
 export interface ApplyOptions extends ScanOptions {
@@ -55,11 +56,15 @@ export async function applyRepairs(
   for (const [n, repair] of repairs.entries()) await repair.writeFiles(scanner, diagnoses[n]!);
   if (repairs.some((repair) => repair.hasWritten)) diagnoses = await look();
 
-  if (!options.filesOnly) {
-    for (const [n, repair] of repairs.entries()) await repair.writeIndex(diagnoses[n]!);
-    diagnoses = await look();
+  const outcomes: Outcome[] = [];
+  for (const [n, repair] of repairs.entries()) {
+    const diagnosis = diagnoses[n]!;
+    const wroteIndex = !options.filesOnly && (await repair.writeIndex(diagnosis));
+    outcomes.push(
+      repair.outcome(wroteIndex ? { ...diagnosis, ...(await scanner.readIndex(diagnosis.store, options)) } : diagnosis),
+    );
   }
-  return repairs.map((repair, n) => repair.outcome(diagnoses[n]!));
+  return outcomes;
 }
 
 /** One store's way through a repair. A failure here is recorded, and the other chats and stores go on. */
@@ -97,7 +102,13 @@ class StoreRepair {
         (await resolveArrivals(scanner, diagnosis, job.intent.bring)).map((arrival) => [arrival.id, arrival]),
       );
       const chats = new Map(diagnosis.chats.map((chat) => [chat.id, chat]));
-      for (const change of planRepair(this.unlessBlocked(diagnosis), job.intent, [...arrivals.values()]).changes) {
+      const { changes } = planRepair(this.unlessBlocked(diagnosis), job.intent, [...arrivals.values()]);
+      prepareStore(
+        door,
+        store,
+        changes.flatMap((change) => (changesIndex(change) ? [] : (chats.get(change.id) ?? []))),
+      );
+      for (const change of changes) {
         if (change.kind === 'heal') this.attempt(change, () => healChat(door, store, chats.get(change.id)!));
         if (change.kind === 'bring' && !this.attempt(change, () => bringChat(door, store, arrivals.get(change.id)!)))
           arrivals.delete(change.id);
@@ -109,17 +120,19 @@ class StoreRepair {
         store.id,
         this.arrived.filter(({ origin }) => origin.from === 'store').flatMap(({ id, origin }) => [id, origin.chatId]),
       );
+      for (const { origin } of this.arrived)
+        if (origin.from === 'copy') noteRestored(door.userData, origin.storeId, origin.chatId);
       if (this.arrived.length > 0 && !this.options.filesOnly) nameNewStore(door, store);
     } catch (error) {
       this.obstacle ??= obstacleOf(error);
     }
   }
 
-  async writeIndex(diagnosis: Diagnosis): Promise<void> {
+  async writeIndex(diagnosis: Diagnosis): Promise<boolean> {
     const { store, cap, index } = diagnosis;
     const plan = planRepair(this.unlessBlocked(diagnosis), { ...this.job.intent, heal: [] }, [], this.arrived);
     const changes = plan.changes.filter(changesIndex);
-    if (changes.length === 0 || !store.database) return;
+    if (changes.length === 0 || !store.database) return false;
     try {
       const target = { storeId: store.id, database: store.database, stamp: diagnosis.database?.stamp };
       const spares = this.options.spares?.get(store.id);
@@ -131,6 +144,7 @@ class StoreRepair {
       const obstacle = obstacleOf(error);
       for (const change of changes) this.failed.push({ change, obstacle });
     }
+    return true;
   }
 
   outcome(diagnosis: Diagnosis): Outcome {
@@ -160,7 +174,7 @@ class StoreRepair {
   }
 
   private unlessBlocked(diagnosis: Diagnosis): Diagnosis {
-    this.obstacle ??= diagnosis.obstacle;
+    this.obstacle ??= obstacleTo(this.job.intent, diagnosis);
     return { ...diagnosis, obstacle: this.obstacle };
   }
 }

@@ -18,14 +18,13 @@ function writeChatFiles(
   chat: Pick<Chat, 'id' | 'files'>,
   make: (open: Open) => NewFile[],
 ): void {
-  withFiles((open, closeAll) => {
-    const files = make(open);
-    for (const [position, { path: file, content, stamp: expected }] of files.entries()) {
+  withFiles((open, close) => {
+    for (const { path: file, content, stamp: expected, copiedFrom } of make(open)) {
       const stamp = expected ?? chat.files.find((known) => known.path === file)?.stamp;
-      // Windows cannot replace a file that is open, so the inputs are closed once the last of them has been read.
+      // Windows cannot replace a file that is open, so each is closed once what replaces it has been read.
       door.write(
-        { storeId: store.id, chatId: chat.id, path: file, stamp },
-        position === files.length - 1 ? followedBy(content, closeAll) : content,
+        { storeId: store.id, chatId: chat.id, path: file, stamp, copiedFrom },
+        followedBy(content, () => close(file)),
       );
     }
   });
@@ -36,6 +35,12 @@ function writeChatFiles(
 function* followedBy<T>(items: Iterable<T>, then: () => void): Generator<T> {
   yield* items;
   then();
+}
+
+export function prepareStore(door: WriteDoor, store: Store, chats: readonly Chat[]): void {
+  for (const file of SOURCES[store.source].writing?.prepare?.(store, chats) ?? []) {
+    writeChatFiles(door, store, { id: path.basename(file.path), files: [] }, () => [file]);
+  }
 }
 
 export function healChat(door: WriteDoor, store: Store, chat: Chat): void {

@@ -1,7 +1,7 @@
 import { NEW_CHAT_TITLE } from '../formats/vscode/session';
 import type { Chat, Findings } from '../model/chat';
 import type { IndexEntry } from '../model/chat-index';
-import { asFields, asText } from '../model/values';
+import { asFields, asText, type Fields } from '../model/values';
 import { firstLine } from '../model/wording';
 
 /** The second is what vscdb-fix writes. */
@@ -32,23 +32,28 @@ export function entryFor(
   earlier?: unknown,
 ): IndexEntry {
   const facts = chat.entryFacts;
-  const entry = {
+  const timing = {
+    created: facts?.created,
+    lastRequestStarted: facts?.lastRequestStarted,
+    lastRequestEnded: facts?.lastRequestEnded,
+  };
+  return {
     hasPendingEdits: false,
-    permissionLevel: facts?.permissionLevel,
+    ...defined({ permissionLevel: facts?.permissionLevel }),
     ...asFields(earlier),
     sessionId: chat.id,
     title: chat.title,
     lastMessageDate: chat.lastMessageDate,
-    timing: {
-      created: facts?.created,
-      lastRequestStarted: facts?.lastRequestStarted,
-      lastRequestEnded: facts?.lastRequestEnded,
-    },
+    timing: defined(timing),
     initialLocation: 'panel',
     isEmpty: chat.turns === 0,
     isExternal: false,
-    lastResponseState: facts?.lastResponseState,
+    ...defined({ lastResponseState: facts?.lastResponseState }),
   };
-  // As it will be read back: without the fields that are undefined.
-  return JSON.parse(JSON.stringify(entry)) as IndexEntry;
+}
+
+/** As the fields will be read back, since JSON has no undefined. */
+function defined(fields: Record<string, unknown>): Fields {
+  for (const key in fields) if (fields[key] === undefined) delete fields[key];
+  return fields;
 }

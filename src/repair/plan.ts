@@ -9,6 +9,7 @@ import {
   type HealChange,
   type Intent,
   type ListChange,
+  type Obstacle,
   type Plan,
   type UnlistChange,
 } from '../model/plan';
@@ -31,8 +32,10 @@ export function planRepair(
   arrivals: readonly Arrived[] = [],
   arrived: readonly Arrived[] = [],
 ): Plan {
-  const { store, chats, index, cap, obstacle, database } = diagnosis;
-  const renamed = [...intent.renames, ...[...arrivals, ...arrived, ...chats].filter((chat) => chat.renamed)];
+  const { store, chats, index, cap, database } = diagnosis;
+  const obstacle = obstacleTo(intent, diagnosis);
+  const travelling = [...arrivals, ...arrived].filter(({ renamed }) => renamed);
+  const renamed = [...intent.renames, ...chats.filter((chat) => chat.renamed), ...travelling];
   const renames = new Map(renamed.map(({ id, title }) => [id, title]));
   const base = {
     store,
@@ -40,7 +43,7 @@ export function planRepair(
     origins: arrivals.map(({ origin }) => origin),
     renames: Array.from(renames, ([id, title]) => ({ id, title })),
   };
-  if (obstacle) return { ...base, changes: [], rebuildsDatabase: false, displaced: 0, obstacle };
+  if (obstacle) return { ...base, origins: intent.bring, changes: [], rebuildsDatabase: false, displaced: 0, obstacle };
 
   const brings = arrivals.flatMap(({ origin, id, relation, title, turns }): BringChange[] =>
     relation === 'same' ? [] : [{ kind: 'bring', id, title, origin, relation, turns }],
@@ -58,7 +61,7 @@ export function planRepair(
   );
   const grown = new Set(arrived.filter(({ relation }) => relation !== 'same').map(({ id }) => id));
   const { listings, marks } = withMarks(
-    planListings(diagnosis, { renames, grown }, intact, removals),
+    planListings(diagnosis, { renames, grown, retitled: new Set(travelling.map(({ id }) => id)) }, intact, removals),
     [...arrivals, ...arrived],
     index,
   );
@@ -69,6 +72,10 @@ export function planRepair(
     rebuildsDatabase: writesIndex && database !== undefined && database.condition !== 'sound',
     displaced: listings.length > 0 ? countDisplaced(cap, entriesAfter(index, [...removals, ...listings])) : 0,
   };
+}
+
+export function obstacleTo({ bring }: Intent, { obstacle, indexObstacle }: Diagnosis): Obstacle | undefined {
+  return obstacle ?? (bring.length > 0 ? indexObstacle : undefined);
 }
 
 /** A mark that the user has set or cleared in this store always wins over one that comes from elsewhere. */
@@ -128,9 +135,16 @@ function planRemovals({ chats, index }: Diagnosis, intent: Intent, intactIds: Re
   return [...removals.values()];
 }
 
+interface Imports {
+  readonly renames: ReadonlyMap<string, string>;
+  /** The chats that got more turns from elsewhere, and those that got a title. */
+  readonly grown: ReadonlySet<string>;
+  readonly retitled: ReadonlySet<string>;
+}
+
 function planListings(
   { index, cap }: Diagnosis,
-  { renames, grown }: { renames: ReadonlyMap<string, string>; grown: ReadonlySet<string> },
+  { renames, grown, retitled }: Imports,
   intact: readonly Chat[],
   removals: readonly UnlistChange[],
 ): ListChange[] {
@@ -149,12 +163,13 @@ function planListings(
     ];
     if (remaining.has(id) && !isValidEntry(entry)) return list('invalid');
     if (isValidEntry(entry) && isShown(id, entry)) {
+      if (retitled.has(id) && entry.title !== renames.get(id)) return list('outdated', renames.get(id));
       if (grown.has(id) && entry.lastMessageDate < chat.lastMessageDate) return list('outdated');
       return index.status === 'rejected'
         ? [{ kind: 'list', id, title: chat.title, reason: 'discarded', entry, before: entry }]
         : [];
     }
     if (!needsEntry(chat, index) || over.has(id)) return [];
-    return entry ? list('hidden', chat.renamed ? chat.title : renames.get(id)) : list('missing', renames.get(id));
+    return entry ? list('hidden', renames.get(id)) : list('missing', renames.get(id));
   });
 }

@@ -5,7 +5,7 @@ import { isValidEntry } from '../model/chat-index';
 import { type Obstacle, obstacleOf } from '../model/plan';
 import { asFields, asText } from '../model/values';
 import { readDatabase } from '../storage/database/state-database';
-import { digestOf, digestOfFile } from '../storage/files';
+import { describeFile, digestOf, digestOfFile } from '../storage/files';
 import { isRepair, listRuns, readSteps, type StoredStep, type ValueChange } from '../storage/journal';
 import { readKept } from '../storage/vault';
 
@@ -14,7 +14,7 @@ export interface UndoItem {
   readonly storeId: string;
   readonly id: string;
   readonly title?: string;
-  readonly what: 'file' | 'entry';
+  readonly what: 'file' | 'entry' | 'mark';
 }
 
 export interface UndoStep {
@@ -27,7 +27,7 @@ export interface UndoStep {
   readonly entries: readonly ValueChange[];
   readonly marks: readonly ValueChange[];
   readonly items: readonly UndoItem[];
-  /** What has changed since the repair, and so stays as it is. */
+  /** What stays as it is, because it has changed since the repair or has become the only copy. */
   readonly skipped: readonly UndoItem[];
   readonly obstacle?: Obstacle;
 }
@@ -106,12 +106,13 @@ function keyOf({ storeId, id }: Pick<UndoItem, 'storeId' | 'id'>): string {
 }
 
 function planFile(userData: string, base: UndoStep, digests: Map<string, string | null>): UndoStep {
-  const { storeId, chatId, before, after } = base.step;
+  const { storeId, chatId, before, after, copiedFrom } = base.step;
   const item: UndoItem = { storeId, id: chatId ?? path.basename(base.path), what: 'file' };
   const digest = digests.has(base.path) ? digests.get(base.path) : (digestOfFile(base.path) ?? null);
   const original = before ? digestOf(readKept(userData, before)) : null;
   if (digest === original) return base;
-  if (digest !== after) return { ...base, skipped: [item] };
+  const isOnlyCopy = copiedFrom !== undefined && !describeFile(path.resolve(userData, copiedFrom));
+  if (digest !== after || isOnlyCopy) return { ...base, skipped: [item] };
   digests.set(base.path, original);
   return { ...base, how: 'bytes', items: [item] };
 }
@@ -121,10 +122,13 @@ async function planDatabase(base: UndoStep, keptFiles: ReadonlySet<string>): Pro
   const itemOf = (change: ValueChange): UndoItem => {
     return { storeId, id: change.id, title: asText(asFields(change.after ?? change.before).title), what: 'entry' };
   };
+  const markItem = ({ id }: ValueChange): UndoItem => ({ storeId, id, what: 'mark' });
+  const listed = new Set(entries.map(({ id }) => id));
+  const standsAlone = ({ id }: ValueChange) => !listed.has(id);
   const followsKeptFile = ({ id }: ValueChange) => keptFiles.has(keyOf({ storeId, id }));
   const reading = await readDatabase(base.path);
   if (after && digestOfFile(base.path) === after && !entries.some(followsKeptFile)) {
-    return { ...base, how: 'bytes', items: entries.map(itemOf) };
+    return { ...base, how: 'bytes', items: [...entries.map(itemOf), ...marks.filter(standsAlone).map(markItem)] };
   }
 
   const now = parseIndex(reading.texts);
@@ -141,10 +145,16 @@ async function planDatabase(base: UndoStep, keptFiles: ReadonlySet<string>): Pro
   return {
     ...base,
     stamp: reading.stamp,
-    how: revertible.length > 0 ? 'values' : 'nothing',
+    how: revertible.length + revertibleMarks.length > 0 ? 'values' : 'nothing',
     entries: revertible.map((change) => (isValidEntry(change.before) ? change : { ...change, before: undefined })),
     marks: revertibleMarks,
-    items: revertible.map(itemOf),
-    skipped: changed.filter((change) => !isAsWritten(now.entries, change)).map(itemOf),
+    items: [...revertible.map(itemOf), ...revertibleMarks.filter(standsAlone).map(markItem)],
+    skipped: [
+      ...changed.filter((change) => !isAsWritten(now.entries, change)).map(itemOf),
+      ...marks
+        .filter(differsFromBefore(now.marks))
+        .filter((change) => standsAlone(change) && !isAsWritten(now.marks, change))
+        .map(markItem),
+    ],
   };
 }

@@ -24,12 +24,15 @@ export async function applyUndo(door: WriteDoor, scope: UndoScope, { filesOnly =
   const isLeft = (step: UndoStep) => filesOnly && isDatabaseStep(step.step) && step.how !== 'nothing';
   const undone: UndoItem[] = [];
   const obstacles: Obstacle[] = [];
+  // A store's database comes first. Where it cannot be changed, the files that its entries point at stay too.
+  const blocked = new Set<string>();
   for (const step of steps.filter((step) => !isLeft(step))) {
+    if (blocked.has(step.step.storeId)) continue;
     try {
-      if (step.obstacle) {
-        obstacles.push(step.obstacle);
-        continue;
-      }
+      if (step.obstacle)
+        throw step.obstacle.kind === 'not-now'
+          ? new NotNowError(step.obstacle.message)
+          : new Error(step.obstacle.message);
       if (step.how !== 'nothing' && !(await (step.how === 'bytes' ? restoreBytes : revertValues)(door, step))) {
         throw new Error(`${step.path} was written, but reading it back did not show the change.`);
       }
@@ -37,6 +40,7 @@ export async function applyUndo(door: WriteDoor, scope: UndoScope, { filesOnly =
       for (const item of step.items) undone.push(item);
     } catch (error) {
       obstacles.push(obstacleOf(error));
+      if (isDatabaseStep(step.step)) blocked.add(step.step.storeId);
     }
   }
   return { undone, obstacles, skipped: steps.flatMap((step) => step.skipped), databaseLeft: steps.some(isLeft) };
@@ -63,5 +67,7 @@ async function revertValues(door: WriteDoor, { step, path, stamp, entries, marks
     marks: edits(marks),
   });
   const index = parseIndex((await readDatabase(path)).texts);
-  return entries.every(({ id, before }) => isDeepStrictEqual(index.entries.get(id), before));
+  const areBack = (changes: readonly ValueChange[], values: ReadonlyMap<string, unknown>) =>
+    changes.every(({ id, before }) => isDeepStrictEqual(values.get(id), before));
+  return areBack(entries, index.entries) && areBack(marks, index.marks);
 }

@@ -4,7 +4,6 @@ import { version } from '../../package.json';
 import type { Findings } from '../model/chat';
 import { writeAtomically } from '../storage/atomic-write';
 import type { DatabaseReading } from '../storage/database/state-database';
-import { digestOf } from '../storage/files';
 import { makePrivateFolder, ownPath, recordPath } from '../storage/own-data';
 
 export interface CachedChat {
@@ -24,9 +23,9 @@ export function cachePath(userData: string, storeId: string): string {
   return recordPath(ownPath(userData, 'cache'), storeId);
 }
 
-/** Ties a cache to its bytes and to the release that wrote it, since a later one may find more. */
+/** Ties a cache to its length and to the release that wrote it, since a later one may find more. */
 function sealOf(body: string): string {
-  return digestOf([version, body]);
+  return `${version} ${body.length}`;
 }
 
 export function readCache(file: string): StoreCache {

@@ -2,6 +2,7 @@ import type { ByteSource } from '../formats/json/byte-source';
 import type { ChatFiles, ChatSummary, Findings } from '../model/chat';
 import type { Store } from '../model/store';
 import type { Transcript } from '../model/transcript';
+import type { Prints } from '../model/turn-print';
 import type { Content } from '../storage/atomic-write';
 
 /** Opens one of a chat's files. The caller closes it, and may serve it from a copy instead of the disk. */
@@ -18,6 +19,8 @@ export interface NewFile {
   readonly content: Content;
   /** The stamp to expect, for a file that is not among the chat's own. */
   readonly stamp?: string;
+  /** The file that this is a copy of. Undo leaves the copy alone once that one is gone. */
+  readonly copiedFrom?: string;
 }
 
 /** All that Chat Rescue knows about one assistant's files. `earlier` is a sound copy that may fill a chat's gaps. */
@@ -28,7 +31,7 @@ export interface Source {
   /** Reads a chat to its end, so that damage anywhere in it is found. */
   check(chat: ChatFiles, open: Open, earlier?: Readable): Findings;
   /** All that can be read of a chat. */
-  read(chat: ChatFiles, open: Open): Transcript;
+  read(chat: ChatFiles, open: Open, earlier?: Readable): Transcript;
   /** Corrects findings in the light of the whole store. `knownIds` is what the running assistant says that it lists. */
   review?(
     userData: string,
@@ -37,8 +40,10 @@ export interface Source {
   ): Promise<readonly ChatSummary[]>;
   /** Absent for a store that is never written. Its chats get no repair and no safety copies. */
   readonly writing?: {
-    /** One key for each turn, the same in every version of the chat that has this turn. */
-    turnKeys(chat: ChatFiles, open: Open): string[];
+    /** For comparing two versions of a chat. */
+    prints(chat: ChatFiles, open: Open): Prints;
+    /** The files of the whole store that must change before these chats' own do. */
+    prepare?(store: Store, chats: readonly ChatFiles[]): NewFile[];
     /** The files that replace a damaged chat's. */
     heal(chat: ChatSummary, open: Open, earlier?: Readable): NewFile[];
   };

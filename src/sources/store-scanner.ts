@@ -13,6 +13,8 @@ import { SOURCES } from './sources';
 import { checkAll, type Progress } from './worker-pool';
 
 export interface StoreScan extends IndexScan {
+  /** Set also for a store without chats, where it matters only if chats are to be brought in. */
+  readonly indexObstacle?: Obstacle;
   readonly store: Store;
   readonly summaries: readonly ChatSummary[];
 }
@@ -65,9 +67,15 @@ export class StoreScanner {
     for (const { store, summaries: found, obstacle } of listings) {
       const summaries =
         (await SOURCES[store.source].review?.(this.userData, found, options.knownIds?.get(store.id))) ?? found;
-      const index = obstacle ? { index: UNKNOWN_INDEX, obstacle } : await this.indexOf(store, options);
+      const index = obstacle ? { index: UNKNOWN_INDEX, obstacle } : await this.readIndex(store, options);
       // A database that cannot be used is none of our business where there is no chat to list in it.
-      scans.push({ store, summaries, ...index, obstacle: summaries.length > 0 ? index.obstacle : obstacle });
+      scans.push({
+        store,
+        summaries,
+        ...index,
+        obstacle: summaries.length > 0 ? index.obstacle : obstacle,
+        indexObstacle: index.obstacle,
+      });
     }
     for (const store of this.options.keepsCache ? this.changedCaches : [])
       writeCache(cachePath(this.userData, store.id), this.cacheOf(store));
@@ -113,7 +121,11 @@ export class StoreScanner {
         else unread.push(chat);
       }
     }
-    for (const [chat, found] of await checkAll(glance ? newestFew(unread) : unread, progress))
+    // Starting SQLite takes one thread, so it is best done while the others have reading to do.
+    const meanwhile = async () => {
+      for (const store of stores) await this.readIndex(store, {});
+    };
+    for (const [chat, found] of await checkAll(glance ? newestFew(unread) : unread, { progress, meanwhile }))
       findings.set(chat, found);
 
     return listings.map(({ store, chats, obstacle }) => {
@@ -133,7 +145,7 @@ export class StoreScanner {
     this.changedCaches.add(store);
   }
 
-  private async indexOf(store: Store, { reported, spares }: ScanOptions): Promise<IndexScan> {
+  async readIndex(store: Store, { reported, spares }: ScanOptions): Promise<IndexScan> {
     const texts = reported?.get(store.id);
     if (texts) return indexFromTexts(texts);
     if (!store.database) return { index: UNKNOWN_INDEX };

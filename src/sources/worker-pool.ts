@@ -18,15 +18,24 @@ function bytesOf(chat: ChatFiles): number {
   return chat.files[0]?.size ?? 0;
 }
 
+interface CheckOptions {
+  readonly progress?: Progress;
+  /** Other work for this thread, to do first if other threads are reading. */
+  readonly meanwhile: () => Promise<void>;
+}
+
 /** Checks chats on this thread and, where there is enough to read, on others too. */
-export async function checkAll(unsorted: readonly ChatFiles[], progress?: Progress): Promise<Map<ChatFiles, Findings>> {
+export async function checkAll(
+  unsorted: readonly ChatFiles[],
+  { progress, meanwhile }: CheckOptions,
+): Promise<Map<ChatFiles, Findings>> {
   // The biggest go first, so that no thread is left with one at the end.
   const chats = unsorted.toSorted((a, b) => bytesOf(b) - bytesOf(a));
   const queue: WorkQueue = { chats, taken: new Int32Array(new SharedArrayBuffer(4)) };
   const bytes = chats.reduce((sum, chat) => sum + bytesOf(chat), 0);
   const threads = Math.min(os.availableParallelism(), MAX_THREADS, chats.length, Math.ceil(bytes / BYTES_PER_THREAD));
   const others = Array.from({ length: Math.max(threads - 1, 0) }, () => runWorker(queue));
-
+  if (others.length > 0) await meanwhile();
   const findings = new Map<number, Findings>();
   for (const [index, found] of workOn(queue)) {
     findings.set(index, found);

@@ -24,7 +24,17 @@ export function describeFile(path: string): ChatFile | undefined {
 }
 
 export function fileOf(path: string, { size, mtimeMs, ctimeMs, ino }: fs.Stats): ChatFile {
-  return { path, size, modified: Math.floor(mtimeMs), stamp: `${ino}:${size}:${mtimeMs}:${ctimeMs}` };
+  return {
+    path,
+    size,
+    modified: Math.floor(mtimeMs),
+    stamp: `${ino}:${size}:${microseconds(mtimeMs)}:${microseconds(ctimeMs)}`,
+  };
+}
+
+/** Whole numbers turn into text several times faster than fractions. */
+function microseconds(ms: number): string {
+  return `${Math.floor(ms / 1000)}.${Math.floor((ms % 1000) * 1000)}`;
 }
 
 export function namesIn(folder: string): string[] {
@@ -47,18 +57,20 @@ export function openFile(path: string): OpenFile {
 }
 
 /** Keeps every file that `work` opens available until it returns, since slices read from their file lazily. */
-export function withFiles<T>(work: (open: (path: string) => ByteSource, closeAll: () => void) => T): T {
-  const files: OpenFile[] = [];
+export function withFiles<T>(work: (open: (path: string) => ByteSource, close: (path: string) => void) => T): T {
+  const files = new Map<OpenFile, string>();
   const open = (path: string) => {
     const file = openFile(path);
-    files.push(file);
+    files.set(file, path);
     return file;
   };
-  const closeAll = () => files.splice(0).forEach((file) => file.close());
+  const close = (path?: string) => {
+    for (const [file, itsPath] of files) if ((path ?? itsPath) === itsPath && files.delete(file)) file.close();
+  };
   try {
-    return work(open, closeAll);
+    return work(open, close);
   } finally {
-    closeAll();
+    close();
   }
 }
 

@@ -28,7 +28,8 @@ export class FolderWatcher {
   private watchNearest(folder: string): string {
     if (this.watchers.has(folder)) return folder;
     try {
-      const watcher = fs.watch(folder, this.options, (_, name) => this.changed(folder, name));
+      // On Windows, watching a folder by its short 8.3 name aborts the process.
+      const watcher = fs.watch(fs.realpathSync.native(folder), this.options, (_, name) => this.changed(folder, name));
       this.watchers.set(
         folder,
         watcher.on('error', () => this.changed(folder, path.basename(folder))),

@@ -16,6 +16,8 @@ const StepSchema = v.object({
   before: v.nullish(KeptSchema),
   /** The SHA-256 of what was written, or null if the file was removed. Absent if it was only copied. */
   after: v.nullish(v.string()),
+  /** The file that this one was copied from, also from the user-data folder. */
+  copiedFrom: v.optional(v.string()),
   entries: v.optional(v.array(ValueChangeSchema)),
   marks: v.optional(v.array(ValueChangeSchema)),
   undone: v.optional(v.boolean()),

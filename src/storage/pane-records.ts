@@ -47,10 +47,19 @@ function lockOf(file: string): string {
   return `window-${path.parse(file).name}`;
 }
 
-function findWindows(userData: string): Found[] {
+/** @param appPid A window of another run of the app is over, even if some new process has been given its id. */
+function findWindows(userData: string, appPid?: number): Found[] {
   return recordsIn(ownPath(userData, 'panes')).flatMap((file) => {
     const record = windowRecord.read(file);
-    return record ? [{ file, record, isLive: !record.closed && isLocked(userData, lockOf(file)) }] : [];
+    return record
+      ? [
+          {
+            file,
+            record,
+            isLive: !record.closed && (appPid ?? record.appPid) === record.appPid && isLocked(userData, lockOf(file)),
+          },
+        ]
+      : [];
   });
 }
 
@@ -77,7 +86,7 @@ export class PaneRecord {
     return withLock(this.userData, 'panes', () => {
       const { key, slot } = this.identity;
       const rank = ({ record }: Found) => Number(record.slot === slot);
-      const [last] = findWindows(this.userData)
+      const [last] = findWindows(this.userData, this.identity.appPid)
         .filter(({ record, isLive }) => record.key === key && !isLive)
         .sort((a, b) => rank(b) - rank(a) || b.record.savedAt - a.record.savedAt);
       if (last) fs.renameSync(last.file, this.file);
@@ -92,7 +101,7 @@ export class PaneRecord {
 
   /** The records of the other windows that are running. */
   others(): WindowRecord[] {
-    return findWindows(this.userData).flatMap(({ file, record, isLive }) =>
+    return findWindows(this.userData, this.identity.appPid).flatMap(({ file, record, isLive }) =>
       isLive && file !== this.file ? [record] : [],
     );
   }

@@ -8,7 +8,7 @@ import { withWriteLock } from './lock';
 import { type Kept, keepBytes } from './vault';
 
 /** A file that is not ours. */
-export interface Target extends Pick<Step, 'storeId' | 'chatId' | 'entries' | 'marks'> {
+export interface Target extends Pick<Step, 'storeId' | 'chatId' | 'entries' | 'marks' | 'copiedFrom'> {
   readonly path: string;
   /** The file's stamp when the change was planned, or undefined if there was no file. */
   readonly stamp: string | undefined;
@@ -114,7 +114,17 @@ export class WriteDoor {
 
   private journal(target: Omit<Target, 'stamp'>, bytes: Pick<Step, 'before' | 'after'>): void {
     const { storeId, chatId, entries, marks } = target;
+    const copiedFrom = target.copiedFrom && path.relative(this.userData, target.copiedFrom);
     const file = stepFile(this.userData, this.run, ++this.steps);
-    writeStep({ file, storeId, chatId, entries, marks, path: path.relative(this.userData, target.path), ...bytes });
+    writeStep({
+      file,
+      storeId,
+      chatId,
+      entries,
+      marks,
+      copiedFrom,
+      path: path.relative(this.userData, target.path),
+      ...bytes,
+    });
   }
 }

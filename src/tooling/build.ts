@@ -1,32 +1,52 @@
 import fs from 'node:fs';
-import { buildSync } from 'esbuild';
+import { build, type BuildOptions, type Plugin } from 'esbuild';
+import { writeLicences } from './licences';
 
-fs.rmSync('dist', { recursive: true, force: true });
-
-buildSync({
-  entryPoints: {
-    cli: 'src/cli/main.ts',
-    extension: 'src/extension/main.ts',
-    'engine-worker': 'src/extension/engine/worker.ts',
-    helper: 'src/helper/main.ts',
-    'scan-worker': 'src/sources/scan-worker.ts',
-  },
+const isDebug = process.argv.includes('--debug');
+const COMMON = { bundle: true, metafile: true, minify: !isDebug, sourcemap: isDebug, logLevel: 'warning' } as const;
+const NODE = {
+  ...COMMON,
   outdir: 'dist',
-  bundle: true,
   platform: 'node',
   target: 'node20',
   mainFields: ['module', 'main'],
   external: ['vscode'],
-  minify: !process.argv.includes('--debug'),
-  sourcemap: process.argv.includes('--debug'),
-  logLevel: 'warning',
-});
+} satisfies BuildOptions;
 
-buildSync({
-  entryPoints: ['webview/reader.ts', 'webview/reader.css'],
-  outdir: 'dist/webview',
-  bundle: true,
-  target: 'es2022',
-  minify: true,
-  logLevel: 'warning',
-});
+/** SQLite is nine tenths of a bundle, and merely parsing it would double the time of a check that does not need it. */
+const sqliteApart: Plugin = {
+  name: 'sqlite-apart',
+  setup: (bundler) => bundler.onResolve({ filter: /^sql\.js\// }, () => ({ path: './sqlite.js', external: true })),
+};
+
+async function buildAll(): Promise<void> {
+  fs.rmSync('dist', { recursive: true, force: true });
+  const results = await Promise.all([
+    build({
+      ...NODE,
+      entryPoints: {
+        cli: 'src/cli/main.ts',
+        extension: 'src/extension/main.ts',
+        'engine-worker': 'src/extension/engine/worker.ts',
+        'scan-worker': 'src/sources/scan-worker.ts',
+      },
+      plugins: [sqliteApart],
+      // A dynamic import would start Node's module loader, which costs more than the file that it loads.
+      supported: { 'dynamic-import': false },
+    }),
+    // The helper holds all that it needs in one file, since an update can remove the others while it waits.
+    build({ ...NODE, entryPoints: { helper: 'src/helper/main.ts', sqlite: 'sql.js/dist/sql-wasm-inline.js' } }),
+    build({
+      ...COMMON,
+      entryPoints: ['webview/reader.ts', 'webview/reader.css'],
+      outdir: 'dist/webview',
+      target: 'es2022',
+    }),
+  ]);
+  writeLicences(
+    'dist/THIRD-PARTY-LICENSES.txt',
+    results.flatMap(({ metafile }) => Object.keys(metafile.inputs)),
+  );
+}
+
+void buildAll();

@@ -66,9 +66,59 @@ describe('Safety copies', () => {
     await backUp();
     fs.appendFileSync(file, lines({ kind: 2, k: ['requests'], i: 2 }));
     await backUp();
-    rewrite(chatLog(A, ['one', 'instead']));
+    rewrite(chatLog(A, ['one', 'two']) + lines({ ...push(turn('instead')), i: 1 }));
     await backUp();
     assert.equal(await copyOffered(), undefined);
+  });
+
+  it('keep the earlier version when the chat goes on after a loss, however long it grows', async () => {
+    rewrite(chatLog(A, ['one', 'where did it go', 'a', 'b']));
+    await backUp();
+    assert.equal(await copyOffered(), 3);
+    await profile.run(['restore', A, '--yes']);
+    const chats = Object.keys(await workspace.listed()).map((id) => promptsIn(workspace.files(), id).join());
+    assert.deepEqual([chats, await copyOffered()], [['one,where did it go,a,b', 'one,two,three'], undefined]);
+  });
+
+  it('give healing, search and export an answer that was cut off, but not a turn that was undone', async () => {
+    const asked = chatLog(A, ['one', 'undone']) + lines(push(turn('asked', START, { response: [] })));
+    const answer = lines({ kind: 2, k: ['requests', 2, 'response'], v: [{ value: 'The whole answer' }] });
+    rewrite(asked + answer);
+    await backUp();
+    rewrite(asked + answer.slice(0, 60));
+    assert.equal((await profile.json(['search', 'whole answer'])).sessions.length, 1);
+    await profile.repair();
+    assert.match(fs.readFileSync(file, 'utf8'), /The whole answer/);
+
+    await backUp();
+    fs.appendFileSync(file, `${lines({ ...push(turn('instead')), i: 1 })}{"kind":1,"k":["inp`);
+    await profile.repair();
+    assert.deepEqual(promptsIn(workspace.files(), A), ['one', 'instead']);
+  });
+
+  it('are made again when their bytes have gone missing', async () => {
+    fs.rmSync(profile.ownPath('store', 'parts'), { recursive: true });
+    assert.equal((await backUp()).copied, 1);
+  });
+
+  it('keep a Roo task’s model history, and never put an older one over a newer', async () => {
+    const files = taskFiles(taskId(1), 'Task', '/a');
+    const [messages, model] = Object.keys(files);
+    writeFiles(profile.tasks, files);
+    await backUp();
+    writeFiles(profile.tasks, { [model]: '[]' });
+    await backUp();
+    await profile.run(['restore', taskId(1), '--yes']);
+    assert.deepEqual(readFiles(profile.tasks), files);
+
+    const newer = JSON.stringify([
+      ...JSON.parse(files[model]),
+      { role: 'user', ts: START + 99, content: '<user_message>More</user_message>' },
+    ]);
+    writeFiles(profile.tasks, { [model]: newer, [messages]: '[]' });
+    await profile.run(['restore', taskId(1), '--yes']);
+    assert.equal(readFiles(profile.tasks)[model], newer);
+    assert.match(readFiles(profile.tasks)[messages], /api_req_started.*Finished Task.*More/);
   });
 
   it('never overwrite newer turns', async () => {

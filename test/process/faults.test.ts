@@ -173,6 +173,22 @@ for (const [name, { args, setUp, observe = (profile) => profile.editorFiles() }]
       });
     }
 
+    it('replaces no file that it holds open, which Windows would refuse', async function () {
+      if (process.platform !== 'linux') this.skip();
+      const rename = fs.renameSync;
+      const openFiles = () =>
+        fs
+          .readdirSync('/proc/self/fd')
+          .map((descriptor) => `/proc/self/fd/${descriptor}`)
+          .filter(fs.existsSync)
+          .map((link) => fs.readlinkSync(link));
+      sinon.replace(fs, 'renameSync', (from, to) =>
+        openFiles().includes(to) ? assert.fail(`${to} is open`) : rename(from, to),
+      );
+      const { code, printed } = await runHere(cloneOf(template), args).finally(() => sinon.restore());
+      assert.equal(code, 0, printed);
+    });
+
     it('a kill: each file is old or new, and the next run finishes', async () => {
       for (let step = 1; ; step++) {
         const profile = cloneOf(template);

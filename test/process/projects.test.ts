@@ -79,6 +79,46 @@ describe('Bringing chats over', () => {
     assert.match(live.files()[`${B}.jsonl`], /Half and whole/);
   });
 
+  it('gives a rename and a mark to a chat that is here already, as a repair of its own that undo takes back', async () => {
+    const marks = JSON.stringify([{ resource: chatUri(B), archived: true }]);
+    await profile.workspace(
+      { ...log(A, 'one'), ...log(B, 'two') },
+      { id: STALE, keys: { [INDEX_KEY]: indexOf(entry(A, 'Mine'), entry(B, 'two')), [MARKS_KEY]: marks } },
+    );
+    const live = await profile.workspace({ ...log(A, 'one'), ...log(B, 'two') });
+    await profile.repair();
+    await profile.repair(['--merge']);
+    assert.deepEqual([await live.listed(), (await live.keys())[MARKS_KEY]], [{ [A]: 'Mine', [B]: 'two' }, marks]);
+    const { undone } = await profile.json(['undo', '--yes']);
+    assert.deepEqual(
+      [undone.map(({ what }) => what), await live.listed()],
+      [['entry', 'mark'], { [A]: 'one', [B]: 'two' }],
+    );
+  });
+
+  it('keeps a title that was chosen here when a longer copy replaces the file', async () => {
+    await profile.workspace(log(A, 'one', 'two'), { id: STALE });
+    const live = await profile.workspace({ [`${A}.jsonl`]: lines(first(A, [turn('one')], { customTitle: 'Chosen' })) });
+    await profile.repair(['--merge']);
+    assert.deepEqual([await live.listed(), await promptsOfAll(live)], [{ [A]: 'Chosen' }, ['one,two']]);
+  });
+
+  it('is not undone once the chat has become the only copy', async () => {
+    const stale = await profile.workspace(log(A, 'one'), { id: STALE });
+    const live = await profile.workspace();
+    await profile.repair([live.id, '--merge']);
+    fs.rmSync(stale.root, { recursive: true });
+    assert.match((await profile.run(['undo', '--yes'])).out, /now the only copy/);
+    assert.deepEqual(await promptsOfAll(live), ['one']);
+  });
+
+  it('writes no file into a workspace whose index is from a later editor', async () => {
+    await profile.workspace(log(A, 'one'), { id: STALE });
+    const live = await profile.workspace({}, { keys: { [INDEX_KEY]: '{"version":2}' } });
+    await profile.repair(['--merge'], { code: 1 });
+    assert.deepEqual(live.files(), {});
+  });
+
   it('does not bring back a chat that was deleted after it came', async () => {
     await profile.workspace(log(A, 'one'), { id: STALE });
     const live = await profile.workspace();
@@ -101,7 +141,10 @@ describe('Bringing chats over', () => {
 
   it('adopts the chats and the tasks of a renamed project, both named by their folders', async () => {
     const old = await profile.workspace(log(A, 'one'), { name: 'old' });
-    writeFiles(profile.tasks, taskFiles(taskId(1), 'A task', old.project));
+    writeFiles(profile.tasks, {
+      ...taskFiles(taskId(1), 'A task', old.project),
+      [`${taskId(1)}/ui_messages.json`]: '[]',
+    });
     fs.renameSync(old.project, path.join(profile.home, 'projects', 'new'));
     await profile.repair(['projects/new', '--adopt', 'projects/old']);
     const { sessions } = await profile.json(['sessions', 'projects/new']);

@@ -108,6 +108,11 @@ describe('The command line', () => {
       const text = printed.map(({ out, err }) => out + err).join('');
       assert.ok(text !== '' && !/secret|client-x/.test(text) && !text.includes(profile.home), text);
     }
+    writeFiles(profile.home, { 'client-x': 'a file' });
+    assert.doesNotMatch(
+      (await profile.run(['export', '--all', '--out', 'client-x/out', '--redacted'], { code: 1 })).err,
+      /client-x/,
+    );
     assert.match((await profile.run(['sessions'])).out, /secret +\[2J plan/);
   });
 

@@ -78,13 +78,7 @@ describe('Roo’s tasks', () => {
       '_index.json': JSON.stringify({ version: 1, entries: [placeholder] }),
     });
     await profile.repair();
-    assert.deepEqual(
-      [read(ITEM), ...read('_index.json').entries].map(({ task, childIds }) => [task, childIds]),
-      [
-        ['Fix it', ['c']],
-        ['Fix it', ['c']],
-      ],
-    );
+    assert.deepEqual([read(ITEM).task, read(ITEM).childIds, read('_index.json').entries], ['Fix it', ['c'], []]);
   });
 
   it('are reported, and left alone, when the model’s history is torn', async () => {

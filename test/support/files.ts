@@ -10,7 +10,7 @@ process.on('exit', () =>
 );
 
 export function scratchFolder() {
-  const folder = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'rescue-')));
+  const folder = fs.realpathSync.native(fs.mkdtempSync(path.join(os.tmpdir(), 'rescue-')));
   scratchFolders.push(folder);
   return folder;
 }

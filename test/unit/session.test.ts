@@ -88,6 +88,12 @@ describe('Reading a VS Code chat', () => {
     assert.deepEqual(healedTurns(text, 'log'), [one, { ...two, vote: 1 }]);
   });
 
+  it('keeps the turns that a torn entry was about to write again', () => {
+    const turns = ['one', 'two', 'three'].map((prompt) => turn(prompt));
+    const rewriting = lines({ ...push(...turns), i: 0 });
+    assert.deepEqual(healedTurns(lines(first(ID, turns)) + rewriting.slice(0, rewriting.length / 2), 'log'), turns);
+  });
+
   it('keeps the answer to a prompt that is lost', () => {
     const [healed] = healedTurns(lines(first(ID, [turn('one', START, { message: undefined })])), 'log');
     assert.deepEqual([healed.message.text, healed.response], ['(This prompt was lost.)', [{ value: 'Answer to one' }]]);

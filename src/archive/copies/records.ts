@@ -14,6 +14,10 @@ const RelativeName = v.pipe(
 
 const VersionSchema = v.object({
   takenAt: v.number(),
+  /** When a version that lacked some of its turns took its place. */
+  replacedAt: v.optional(v.number()),
+  /** It has been restored, so it is no longer offered. */
+  restored: v.optional(v.boolean()),
   title: v.string(),
   lastMessageDate: v.number(),
   turns: v.number(),

@@ -5,6 +5,7 @@ import type { Chat, ChatFile } from '../../model/chat';
 import { type ChatIndex, isValidEntry } from '../../model/chat-index';
 import { NotNowError } from '../../model/errors';
 import type { Store } from '../../model/store';
+import { contains, type Prints } from '../../model/turn-print';
 import { SOURCES } from '../../sources/sources';
 import { describeFile, digestOf, withFiles } from '../../storage/files';
 import { isComplete, type Kept, keepBytes, type Part, sizeOf } from '../../storage/vault';
@@ -24,7 +25,7 @@ function indexPartOf(chat: Chat, index: ChatIndex, latest: Version | undefined):
 
 export function isCopyCurrent(userData: string, store: Store, index: ChatIndex, chat: Chat): boolean {
   const latest = readCopy(userData, store.id, chat.id)?.latest;
-  if (!latest) return false;
+  if (!latest?.files.every(({ kept }) => isComplete(userData, kept))) return false;
   const { entry, mark } = indexPartOf(chat, index, latest);
   const stamps = (files: readonly { stamp: string }[]) => files.map(({ stamp }) => stamp);
   return isDeepStrictEqual([stamps(chat.files), entry, mark], [stamps(latest.files), latest.entry, latest.mark]);
@@ -83,24 +84,29 @@ function hasOnlyGrown({ name, kept }: KeptFile, file: ChatFile, source: ByteSour
 
 /** A worse version never replaces a better one: an earlier version stays until a sound one has all that it had. */
 function versionsWorthKeeping(userData: string, before: Copy, version: Version): Version[] {
-  const keysOf = (of: Version) => {
+  const printsOf = (of: Version) => {
     const { chat, open } = readableVersion(userData, before, of);
-    return SOURCES[before.source].writing?.turnKeys(chat, open) ?? [];
+    return SOURCES[before.source].writing!.prints(chat, open);
   };
-  let keys: string[] | undefined;
+  let prints: Prints | undefined;
   const isSuperseded = (earlier: Version): boolean => {
-    if (earlier.turns === 0) return true;
+    if (earlier.turns === 0 || !earlier.files.every(({ kept }) => isComplete(userData, kept))) return true;
     if (version.damaged && !earlier.damaged) return false;
     // Turns that vanish through entries added to the log were undone by the user.
-    if (earlier === before.latest && extendsBytes(version, earlier)) return true;
+    if (extendsBytes(version, earlier)) return true;
     try {
-      return continues((keys ??= keysOf(version)), keysOf(earlier), earlier === before.latest && !version.damaged);
+      const { turns, undone } = (prints ??= printsOf(version));
+      return contains(
+        turns,
+        printsOf(earlier).turns.filter(({ key }) => !undone.has(key)),
+      );
     } catch {
       // What cannot be compared is kept.
       return false;
     }
   };
-  return [before.latest, ...before.earlier].filter((earlier) => !isSuperseded(earlier));
+  const replaced = { ...before.latest, replacedAt: version.takenAt };
+  return [replaced, ...before.earlier].filter((earlier) => !isSuperseded(earlier));
 }
 
 function extendsBytes(version: Version, earlier: Version): boolean {
@@ -112,12 +118,4 @@ function extendsBytes(version: Version, earlier: Version): boolean {
       ({ name, kept }, n) => version.files[n]?.name === name && startsWith(version.files[n].kept, kept),
     )
   );
-}
-
-/** Whether a version has every turn of an earlier one, or went on from one of them after the user undid the rest. */
-function continues(keys: readonly string[], earlierKeys: readonly string[], mayHaveUndone: boolean): boolean {
-  const [present, earlier] = [new Set(keys), new Set(earlierKeys)];
-  if (earlierKeys.every((key) => present.has(key))) return true;
-  const shared = keys.findIndex((key, n) => key !== earlierKeys[n]);
-  return mayHaveUndone && shared > 0 && keys.slice(shared).every((key) => !earlier.has(key));
 }

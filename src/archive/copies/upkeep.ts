@@ -11,7 +11,7 @@ import { type Copy, copyPath, readCopies, writeCopy } from './records';
 import { budgetOf, Ledger } from './space';
 import { storeOf } from './weigh';
 
-export const KEEP_DELETED_DAYS = 30;
+const KEEP_DELETED_DAYS = 30;
 
 /** Chats last changed up to this time lost their copies to the budget. Copying them again would only push others out. */
 const floorRecord = recordFormat(1, v.object({ budget: v.number(), changedUpTo: v.number() }));
@@ -38,7 +38,9 @@ export function copyFloor(userData: string): number {
 export function tidyVault(userData: string): SpaceReport {
   const now = Date.now();
   const budget = budgetOf(userData);
-  const copies = readCopies(userData).map((copy) => noteWhetherGone(userData, copy, now));
+  const copies = readCopies(userData).map((copy) =>
+    withoutOldVersions(userData, noteWhetherGone(userData, copy, now), now),
+  );
   const ledger = new Ledger(userData);
   const expired = new Set(
     copies.filter(({ gone }) => gone && !gone.withFolder && now - gone.since > KEEP_DELETED_DAYS * DAY),
@@ -109,4 +111,12 @@ function noteWhetherGone(userData: string, copy: Copy, now: number): Copy {
   const noted = { ...copy, gone: isGone ? { since: now, withFolder } : undefined };
   writeCopy(userData, noted);
   return noted;
+}
+
+/** Turns that a chat has lost are kept as long as a deleted chat is, and for as long as the chat is not sound. */
+function withoutOldVersions(userData: string, copy: Copy, now: number): Copy {
+  const earlier = copy.earlier.filter(({ replacedAt = now }) => now - replacedAt <= KEEP_DELETED_DAYS * DAY);
+  if (earlier.length === copy.earlier.length || !asIntact(userData, { ...copy, earlier: [] })) return copy;
+  writeCopy(userData, { ...copy, earlier });
+  return { ...copy, earlier };
 }

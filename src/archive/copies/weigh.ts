@@ -14,6 +14,7 @@ import {
   readCopies,
   readCopy,
   storesWithCopies,
+  writeCopy,
 } from './records';
 
 const refilled = new Map<string, { readonly stamp: string; readonly chat: Chat }>();
@@ -65,7 +66,8 @@ export function weighAgainstCopies(userData: string, store: Store, chats: readon
 /** Marks a sound chat of which an earlier copy has turns that the chat has lost. */
 export function withEarlierCopy(userData: string, chat: Chat): Chat {
   const copy = chat.copy ? undefined : readCopy(userData, chat.workspaceId, chat.id);
-  return copy && copy.earlier.length > 0 && bestVersion(copy) !== copy.latest ? { ...chat, copy: offerOf(copy) } : chat;
+  const version = copy?.earlier.find(({ restored }) => !restored);
+  return version ? { ...chat, copy: { takenAt: version.takenAt, turns: version.turns } } : chat;
 }
 
 function offerOf(copy: Copy): Chat['copy'] {
@@ -124,4 +126,10 @@ function checkWith(chat: Chat, earlier: Readable, copy: Copy): Chat {
     // A copy that cannot be read adds nothing, and the chat can still be healed from its own bytes.
     return chat;
   }
+}
+
+export function noteRestored(userData: string, storeId: string, id: string): void {
+  const copy = readCopy(userData, storeId, id);
+  if (copy?.earlier.some(({ restored }) => !restored))
+    writeCopy(userData, { ...copy, earlier: copy.earlier.map((version) => ({ ...version, restored: true })) });
 }

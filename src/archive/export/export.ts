@@ -45,10 +45,11 @@ export async function exportChats(
     };
     try {
       withFiles((openFile) => {
-        const { chat: files, open } = readableChat(userData, chat, openFile);
-        if (formats.includes('markdown')) write('.md', asMarkdown(chat, SOURCES[chat.source].read(files, open)));
+        const { chat: files, open, earlier } = readableChat(userData, chat, openFile);
+        if (formats.includes('markdown'))
+          write('.md', asMarkdown(chat, SOURCES[chat.source].read(files, open, earlier)));
         if (formats.includes('json') && chat.source === 'vscode')
-          write('.json', writeImportable(openSession(files, open)));
+          write('.json', writeImportable(openSession(files, open, earlier)));
         else if (!formats.includes('markdown')) throw new Error('Only a VS Code chat can be exported as JSON.');
       });
     } catch (error) {

@@ -4,11 +4,11 @@ import { type ByteSource, readRange } from '../../formats/json/byte-source';
 import { fold } from '../../model/search';
 import { answerOf, type Transcript, turnsOf } from '../../model/transcript';
 import { writeAtomically } from '../../storage/atomic-write';
-import { digestOf, namesIn } from '../../storage/files';
+import { namesIn } from '../../storage/files';
 import { makePrivateFolder, nameFor, ownPath } from '../../storage/own-data';
 
 /**
- * What was said in one chat, ready to be searched. The file is a run of blocks and then a stamp. A block is two
+ * What was said in one chat, ready to be searched. The file is the chat's stamp and then a run of blocks. A block is two
  * lengths and two texts: some turns folded, and the same turns as they were written. A NUL ends each turn.
  */
 export interface Block {
@@ -20,10 +20,16 @@ export const TURN_END = '\0';
 const FORMAT = 'search-1';
 const BLOCK_CHARACTERS = 512 * 1024;
 const HEADER_BYTES = 8;
-const STAMP_BYTES = 64;
+
+function sealOf(stamp: string): string {
+  return `${FORMAT} ${stamp}\n`;
+}
+
+const folders = new Map<string, string>();
 
 function storeFolder(userData: string, storeId: string): string {
-  return ownPath(userData, 'search', nameFor(storeId));
+  const key = `${userData}\n${storeId}`;
+  return folders.get(key) ?? folders.set(key, ownPath(userData, 'search', nameFor(storeId))).get(key)!;
 }
 
 export function searchDataPath(userData: string, storeId: string, id: string): string {
@@ -58,32 +64,28 @@ export function* blocksOf(transcript: Transcript): Generator<Block> {
 
 export function writeSearchData(file: string, stamp: string, blocks: Iterable<Block>): void {
   function* content(): Generator<Buffer | string> {
+    yield sealOf(stamp);
     for (const { folded, original } of blocks) {
       const [header, text] = [Buffer.alloc(HEADER_BYTES), original()];
       header.writeUInt32LE(folded.length, 0);
       header.writeUInt32LE(text.length, 4);
       yield* [header, folded, text];
     }
-    yield digestOf([FORMAT, stamp]);
   }
   makePrivateFolder(path.dirname(file));
   writeAtomically(file, content(), { durable: false });
 }
 
-export function isSearchDataFor(source: ByteSource, stamp: string): boolean {
-  return (
-    source.size >= STAMP_BYTES &&
-    readRange(source, source.size - STAMP_BYTES, source.size).toString() === digestOf([FORMAT, stamp])
-  );
-}
-
-export function* readSearchData(source: ByteSource): Generator<Block> {
-  const end = source.size - STAMP_BYTES;
-  for (let at = 0; at < end;) {
-    const header = readRange(source, at, at + HEADER_BYTES);
+/** Throws if the data is for another state of the chat, or is corrupt. */
+export function* readSearchData(source: ByteSource, stamp: string): Generator<Block> {
+  const seal = sealOf(stamp);
+  const start = readRange(source, 0, Math.min(seal.length + HEADER_BYTES, source.size));
+  if (start.toString('latin1', 0, seal.length) !== seal) throw new Error('The search data is stale.');
+  for (let at = seal.length; at < source.size;) {
+    const header = at === seal.length ? start.subarray(at) : readRange(source, at, at + HEADER_BYTES);
     const middle = at + HEADER_BYTES + header.readUInt32LE(0);
     const next = middle + header.readUInt32LE(4);
-    if (next > end || next === middle) throw new Error('The search data is corrupt.');
+    if (next > source.size || next === middle) throw new Error('The search data is corrupt.');
     yield { folded: readRange(source, at + HEADER_BYTES, middle), original: () => readRange(source, middle, next) };
     at = next;
   }

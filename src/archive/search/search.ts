@@ -1,19 +1,10 @@
 import { type Chat, isReadable, stampOf } from '../../model/chat';
 import { messageOf } from '../../model/errors';
 import { fold, type Hit, snippetAround } from '../../model/search';
-import { SOURCES } from '../../sources/sources';
 import { withFiles } from '../../storage/files';
 import { pauseIfDue } from '../../storage/pause';
-import { readableChat } from '../open-chat';
-import {
-  type Block,
-  blocksOf,
-  isSearchDataFor,
-  readSearchData,
-  searchDataPath,
-  TURN_END,
-  writeSearchData,
-} from './search-data';
+import { readTranscript } from '../open-chat';
+import { type Block, blocksOf, readSearchData, searchDataPath, TURN_END, writeSearchData } from './search-data';
 
 export interface SearchResult {
   readonly hits: readonly Hit[];
@@ -28,7 +19,7 @@ export interface SearchOptions {
 
 interface Query {
   readonly phrase: string;
-  readonly words: readonly string[];
+  readonly words: readonly string[] | undefined;
 }
 
 interface Match extends Omit<Hit, 'chat'> {
@@ -43,41 +34,37 @@ export async function search(
   options: SearchOptions = {},
 ): Promise<SearchResult> {
   const phrase = fold(text.trim());
-  const query = { phrase, words: [...new Set(phrase.split(/\s+/))] };
-  const matches: (Hit & Match)[] = [];
+  const words = [...new Set(phrase.split(/\s+/))];
+  const phrases: Hit[] = [];
+  const scattered: Hit[] = [];
   const failures: { id: string; message: string }[] = [];
   for (const [done, chat] of chats.entries()) {
     if (phrase === '' || options.isStale?.()) break;
     try {
+      // Once one chat has the phrase, scattered words no longer count and need not be looked for.
+      const query = { phrase, words: phrases.length > 0 || words.length === 1 ? undefined : words };
       const match = isReadable(chat)
         ? withBlocks(userData, chat, (blocks) => matchIn(chat.title, blocks, query))
         : matchIn(chat.title, [], query);
-      if (match) matches.push({ ...match, chat });
+      if (match) (match.isPhrase ? phrases : scattered).push({ ...match, chat });
     } catch (error) {
       failures.push({ id: chat.id, message: messageOf(error) });
     }
     options.progress?.(done + 1, chats.length);
     await pauseIfDue();
   }
-  const phrases = matches.filter(({ isPhrase }) => isPhrase);
-  return { hits: phrases.length > 0 ? phrases : matches, failures };
+  return { hits: phrases.length > 0 ? phrases : scattered, failures };
 }
 
 function withBlocks<T>(userData: string, chat: Chat, work: (blocks: Iterable<Block>) => T): T {
   const file = searchDataPath(userData, chat.workspaceId, chat.id);
   const stamp = `${stampOf(chat)}${chat.copy?.takenAt ?? ''}`;
-  const fromDisk = () =>
-    withFiles((open) => {
-      const source = open(file);
-      if (!isSearchDataFor(source, stamp)) throw new Error('The search data is stale.');
-      return work(readSearchData(source));
-    });
+  const fromDisk = () => withFiles((open) => work(readSearchData(open(file), stamp)));
   try {
     return fromDisk();
   } catch {
     return withFiles((open) => {
-      const readable = readableChat(userData, chat, open);
-      const transcript = SOURCES[chat.source].read(readable.chat, readable.open);
+      const transcript = readTranscript(userData, chat, open);
       try {
         writeSearchData(file, stamp, blocksOf(transcript));
         return fromDisk();
@@ -91,13 +78,13 @@ function withBlocks<T>(userData: string, chat: Chat, work: (blocks: Iterable<Blo
 
 function matchIn(title: string, blocks: Iterable<Block>, { phrase, words }: Query): Match | undefined {
   const foldedTitle = fold(title);
-  const missing = new Set(words.length > 1 ? words.filter((word) => !foldedTitle.includes(word)) : words);
+  const missing = new Set(words?.filter((word) => !foldedTitle.includes(word)));
   let firstWord: (() => Omit<Match, 'isPhrase'>) | undefined;
   let turnsBefore = 0;
   for (const block of blocks) {
     const at = block.folded.indexOf(phrase);
     if (at >= 0) return { ...locate(block, at, phrase, turnsBefore), isPhrase: true };
-    for (const word of words.length > 1 ? missing : []) {
+    for (const word of missing) {
       const [wordAt, turns] = [block.folded.indexOf(word), turnsBefore];
       if (wordAt < 0) continue;
       missing.delete(word);
@@ -107,7 +94,7 @@ function matchIn(title: string, blocks: Iterable<Block>, { phrase, words }: Quer
   }
   const inTitle = { turn: 0, snippet: title };
   if (foldedTitle.includes(phrase)) return { ...inTitle, isPhrase: true };
-  return missing.size === 0 ? { ...(firstWord?.() ?? inTitle), isPhrase: false } : undefined;
+  return words && missing.size === 0 ? { ...(firstWord?.() ?? inTitle), isPhrase: false } : undefined;
 }
 
 function countTurns(bytes: Buffer, end: number): number {

@@ -51,7 +51,7 @@ export async function undoCommand(session: Session): Promise<ExitCode> {
   const outcome = await throughDoor(userData, 'undo', onceEditorHasQuit(editor), (door) =>
     applyUndo(door, { run: plan.run }),
   );
-  const kept = outcome.skipped.length > 0 ? ` Skipped ${outcome.skipped.length} that changed since.` : '';
+  const kept = outcome.skipped.length > 0 ? ` Skipped ${outcome.skipped.length}.` : '';
   terminal.say(`Took back ${count(outcome.undone.length, 'change')}.${kept}`);
   for (const { message } of outcome.obstacles) terminal.warn(names.message(message));
   report('applied', outcome.undone, outcome.skipped);
@@ -59,7 +59,7 @@ export async function undoCommand(session: Session): Promise<ExitCode> {
 }
 
 function rowOf({ names }: Session, verb: 'undo' | 'skip', { id, title, what }: UndoItem): Cell[] {
-  const note = verb === 'skip' ? '  (changed since the repair)' : '';
+  const note = verb === 'skip' ? '  (changed since the repair, or now the only copy)' : '';
   return [
     { text: verb, colour: verb === 'undo' ? 'green' : 'yellow' },
     what,

@@ -10,7 +10,7 @@ const REMEMBERED_CLOSED_TABS = 20;
 
 /**
  * Which of VS Code's chats are in which pane. The API tells only a tab's label and nothing about the side panel, so
- * the rest comes from the editor's stored state or, in a browser, from where new turns appear.
+ * the rest comes from the editor's stored state, which a browser does not show, and from where new turns appear.
  */
 export class ChatPanes {
   private chats: readonly Chat[] = [];
@@ -37,12 +37,10 @@ export class ChatPanes {
 
   noteListing({ chats, lastEmptyChat }: Listing, stored: StoredPanes | undefined): void {
     this.chats = chats.filter(({ source }) => source === 'vscode');
-    if (stored) {
-      // The stored state lags by up to a minute, so only a change in it is news.
-      if (stored.sidePanel !== this.stored?.sidePanel) this.sidePanel = stored.sidePanel;
-      this.stored = stored;
-      return;
-    }
+    // The stored state lags by up to a minute, and at a start it is the last run's, so only a change in it is news.
+    if (this.stored && stored && stored.sidePanel !== this.stored.sidePanel)
+      [this.sidePanel, this.sidePanelSince] = [stored.sidePanel, Date.now()];
+    this.stored = stored ?? this.stored;
     const [newest] = this.chats;
     if (newest && newest.lastMessageDate > this.sidePanelSince && this.wasSentFromSidePanel(newest)) {
       [this.sidePanel, this.sidePanelSince] = [newest.id, newest.lastMessageDate];
@@ -70,11 +68,13 @@ export class ChatPanes {
     const tabs = chatTabs();
     // VS Code loads such a chat as an empty one, so its tab does not have its title.
     const mayBeBlank = ({ damage }: Chat) => damage.includes('bad-prompt') || damage.includes('hole');
+    const isUnloadable = ({ damage }: Chat) => damage.includes('torn') || damage.includes('zero-bytes');
     const hasUnknownTab = this.hasUnknownTab();
     return this.chats
       .filter(
         (chat) =>
           chat.id === this.sidePanel ||
+          (chat.id === this.stored?.sidePanel && !isUnloadable(chat)) ||
           tabs.some(({ label }) => mayShow(label, chat)) ||
           (hasUnknownTab && mayBeBlank(chat)),
       )

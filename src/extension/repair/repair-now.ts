@@ -44,7 +44,7 @@ export function repairNow(services: Services, plans: readonly Plan[]): Thenable<
   return vscode.window.withProgress(options, async (progress, token) => {
     const files = await writeChatFiles(services, plans);
     // Planned again, from the files as they now are: what was brought has an entry to get, and a failed heal has none.
-    const jobs = plans.map(jobOf).map(({ store, intent }) => ({ store, intent: { ...intent, heal: [], bring: [] } }));
+    const jobs = plans.map(jobOf).map(({ store, intent }) => ({ store, intent: { ...intent, heal: [] } }));
     const listings = (await services.engine.replan(jobs))
       .flatMap(({ changes }) => changes)
       .filter((change): change is ListChange => change.kind === 'list' && !change.entry.isEmpty);
@@ -52,8 +52,10 @@ export function repairNow(services: Services, plans: readonly Plan[]): Thenable<
     const reasons = await relist(services, listings, token, report);
 
     const { chats } = await services.list.refresh();
-    const states = new Map(chats.map(({ id, state }) => [id, state]));
-    const listed = listings.filter(({ id }) => states.get(id) === 'listed');
+    const titles = new Map(chats.filter(({ state }) => state === 'listed').map(({ id, title }) => [id, title]));
+    const listed = listings.filter(({ id, title, reason }) =>
+      reason === 'outdated' ? titles.get(id) === title : titles.has(id),
+    );
     await services.engine.noteListed(files.run, listed);
     const failed = listings
       .filter((change) => !listed.includes(change))

@@ -12,8 +12,8 @@ import { changeSetting, setting } from '../settings';
 import { Restorer } from './restorer';
 import { RevivedTabs } from './revived-tabs';
 
-/** A window that starts again this soon, in the same run of the app, was reloaded. */
-const RELOAD_MS = 30_000;
+/** No API tells a reload. A window whose extension host starts again this soon, in the same run of the app, had one. */
+const RELOAD_MS = 8000;
 const NAMED_PANES = 5;
 
 export function registerRestore(services: Services): vscode.Disposable[] {
@@ -59,7 +59,8 @@ async function resume(services: Services, restorer: Restorer, record: WindowReco
 /** The panes of VS Code's own chats that it brings back by itself, or was told not to. */
 function leftToTheEditor({ place, tracker }: Services, record: WindowRecord): Pane[] {
   const own = record.panes.filter(({ source }) => source === 'vscode');
-  const wasReloaded = record.appPid === place.window.appPid && record.closed && Date.now() - record.savedAt < RELOAD_MS;
+  const wasReloaded =
+    record.appPid === place.window.appPid && record.closed && performance.timeOrigin - record.savedAt < RELOAD_MS;
   const keepsPanel = vscode.workspace.getConfiguration('chat').inspect<boolean>('restoreLastPanelSession')?.globalValue;
   const side = own.find(({ tab }) => !tab);
   const isSideBack = wasReloaded || keepsPanel === true;

@@ -14,6 +14,7 @@ import {
   panelOf,
   type Provider,
   type RooApi,
+  type RooTask,
 } from './internals';
 import { RooPanes } from './panes';
 import { tabViewType } from './view-type';
@@ -152,6 +153,13 @@ export class RooAdapter {
 
   private async askForTab({ column }: TabPlace): Promise<Provider | undefined> {
     const known = this.panes.providers;
+    const isRunningSubtask = (task: RooTask | undefined) => task?.parentTaskId !== undefined && !isAtRest(task);
+    // Each new pane of Zoo's takes a running subtask for the remains of a crash, and unlinks it from its parent.
+    if (this.id === 'zoo' && known.some((pane) => isRunningSubtask(pane.getCurrentTask()))) {
+      throw new Error(
+        `A new tab would cut ${this.name}’s running subtask off from its parent. Try again once it is done.`,
+      );
+    }
     const provider = await this.command('openInNewTab').then(undefined, () => undefined);
     // Some versions answer with a tab that they already had, and it may be working on a task.
     if (!isProvider(provider) || (known.includes(provider) && provider.getCurrentTask())) return undefined;

@@ -6,6 +6,7 @@ import { asFields } from '../../model/values';
 
 export interface RooTask {
   readonly taskId: string;
+  readonly parentTaskId?: string;
   readonly isInitialized?: boolean;
   readonly clineMessages?: readonly { readonly ask?: string; readonly text?: string }[];
 }

@@ -43,7 +43,7 @@ export interface TreeContents extends Pick<Listing, 'chats' | 'deleted' | 'earli
 }
 
 function needsAttention(chat: Chat): boolean {
-  return isLost(chat) || chat.state === 'orphaned' || chat.copy !== undefined;
+  return isLost(chat) || chat.state === 'orphaned';
 }
 
 function group(id: string, label: string, children: readonly TreeNode[], collapsed = false): GroupNode {

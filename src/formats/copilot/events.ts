@@ -1,6 +1,6 @@
 import { type Part, plainly, type Transcript } from '../../model/transcript';
 import { asFields, asList, asText, type Fields } from '../../model/values';
-import { type ByteSource, byteOrderMarkLength } from '../json/byte-source';
+import type { ByteSource } from '../json/byte-source';
 import { findMarker } from '../json/salvage';
 import { END, JsonScanner } from '../json/scanner';
 import { fieldsOf, isValidJson, type JsonObject, objectShape, TreeReader, valueOf } from '../json/tree';
@@ -48,7 +48,8 @@ export function readEventLog(source: ByteSource): EventLog {
 
 /** Yields undefined for a line that is torn. */
 function* readEvents(source: ByteSource): Generator<Event | undefined> {
-  const scanner = new JsonScanner(source, byteOrderMarkLength(source));
+  const scanner = new JsonScanner(source);
+  scanner.acceptByteOrderMark();
   while (scanner.peek() !== END) {
     const start = scanner.position;
     const reader = new TreeReader(scanner);

@@ -40,3 +40,8 @@ export function decodeText(source: ByteSource): string {
     throw new LimitError(`a file that should be small is larger than ${byteSize(MAX_VALUE_BYTES)}`);
   return new TextDecoder().decode(readRange(source, 0, source.size));
 }
+
+export function decodeRange(source: ByteSource, start: number, end: number): unknown {
+  if (end - start > MAX_VALUE_BYTES) throw new LimitError(`one value is larger than ${byteSize(MAX_VALUE_BYTES)}`);
+  return JSON.parse(readRange(source, start, end).toString());
+}

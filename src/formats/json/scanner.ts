@@ -1,17 +1,28 @@
 import { LimitError } from '../../model/errors';
-import { MAX_NESTING, MAX_VALUE_BYTES } from '../../model/limits';
-import { byteSize } from '../../model/wording';
-import { type ByteSource, readRange } from './byte-source';
+import { MAX_NESTING } from '../../model/limits';
+import { type ByteSource, decodeRange } from './byte-source';
+import {
+  BACKSLASH,
+  CLOSE_ARRAY,
+  CLOSE_OBJECT,
+  COLON,
+  COMMA,
+  DIGITS,
+  ESCAPED,
+  HEX_DIGITS,
+  OPEN_ARRAY,
+  OPEN_OBJECT,
+  PAIR_STEPS,
+  PLAIN,
+  QUOTE,
+  SHORT_ESCAPES,
+  STATE_MASK,
+  STOPPED,
+} from './byte-tables';
+import { keyAt } from './keys';
 
-export const OPEN_OBJECT = 0x7b;
-export const CLOSE_OBJECT = 0x7d;
-export const OPEN_ARRAY = 0x5b;
-export const CLOSE_ARRAY = 0x5d;
-export const QUOTE = 0x22;
-export const COMMA = 0x2c;
 export const END = -1;
-const BACKSLASH = 0x5c;
-const COLON = 0x3a;
+const BYTE_ORDER_MARK = 0xbfbbef;
 const LINE_FEED = 0x0a;
 const CLOSER_OFFSET = CLOSE_ARRAY - OPEN_ARRAY;
 
@@ -19,17 +30,8 @@ const WINDOW_BYTES = 128 * 1024;
 /** The longest token that is checked in one piece: a `\uXXXX` escape. */
 const LOOKAHEAD = 6;
 /** Zeros after the window's last byte stop every loop, so that the loops need no bounds check. */
-const PADDING = 8;
+const PADDING = 16;
 
-function byteSet(members: string): Uint8Array {
-  const set = new Uint8Array(256);
-  for (const byte of Buffer.from(members)) set[byte] = 1;
-  return set;
-}
-
-const SHORT_ESCAPES = byteSet('"\\/bfnrt');
-const HEX_DIGITS = byteSet('0123456789abcdefABCDEF');
-const DIGITS = byteSet('0123456789');
 const TRUE = Buffer.from('true').readInt32LE();
 const NULL = Buffer.from('null').readInt32LE();
 const FALS = Buffer.from('fals').readInt32LE();
@@ -40,15 +42,12 @@ export const NOT_JSON = new SyntaxError('not valid JSON');
 /** Shared by all scanners, since skipping a value runs to its end without calling out. */
 const closers = new Uint8Array(MAX_NESTING);
 
-export function decodeRange(source: ByteSource, start: number, end: number): unknown {
-  if (end - start > MAX_VALUE_BYTES) throw new LimitError(`one value is larger than ${byteSize(MAX_VALUE_BYTES)}`);
-  return JSON.parse(readRange(source, start, end).toString());
-}
-
 /** Finds the boundaries of JSON values in bytes, in constant memory. It accepts exactly what `JSON.parse` accepts. */
 export class JsonScanner {
   /** How many line feeds have been passed as white space. */
   lineBreaks = 0;
+  /** How many numbers, booleans and nulls have been skipped as direct members of a skipped value. */
+  shallowScalars = 0;
 
   private readonly bytes: Buffer;
   private readonly words: DataView;
@@ -80,6 +79,13 @@ export class JsonScanner {
     this.at = index >= 0 && index <= this.filled ? index : this.slide(index);
   }
 
+  /** Passes a byte-order mark, and says whether there was one. */
+  acceptByteOrderMark(): boolean {
+    const isThere = (this.words.getInt32(this.at, true) & 0xffffff) === BYTE_ORDER_MARK;
+    if (isThere) this.at += 3;
+    return isThere;
+  }
+
   /** Passes white space and returns the next byte, or `END`. */
   peek(): number {
     this.at = this.space(this.at);
@@ -102,7 +108,9 @@ export class JsonScanner {
 
   readKey(): string {
     if (this.peek() !== QUOTE) throw NOT_JSON;
-    const key = String(this.readValue());
+    const start = this.position;
+    this.at = this.string(this.at + 1);
+    const key = start < this.base ? String(this.decode(start)) : keyAt(this.bytes, start - this.base, this.at);
     if (!this.accept(COLON)) throw NOT_JSON;
     return key;
   }
@@ -111,9 +119,7 @@ export class JsonScanner {
     this.peek();
     const start = this.position;
     this.skipValue();
-    if (start < this.base) return decodeRange(this.source, start, this.position);
-    const text = this.bytes.toString('utf8', start - this.base, this.at);
-    return text[0] === '"' && !text.includes('\\') ? text.slice(1, -1) : JSON.parse(text);
+    return this.decode(start);
   }
 
   skipValue(): void {
@@ -135,6 +141,7 @@ export class JsonScanner {
         }
         i++;
       } else {
+        if (depth === 1) this.shallowScalars++;
         i = this.scalar(i);
       }
       for (;;) {
@@ -153,6 +160,11 @@ export class JsonScanner {
         depth--;
       }
     }
+  }
+
+  private decode(start: number): unknown {
+    if (start < this.base) return decodeRange(this.source, start, this.position);
+    return JSON.parse(this.bytes.toString('utf8', start - this.base, this.at));
   }
 
   /** Moves the window to start at index `i`, and returns that byte's new index. */
@@ -214,7 +226,26 @@ export class JsonScanner {
       i += (31 - Math.clz32(stops & -stops)) >> 3;
       const byte = bytes[i];
       if (byte === QUOTE) return i + 1;
-      i = byte === BACKSLASH && SHORT_ESCAPES[bytes[i + 1]!] ? i + 2 : this.rareInString(i);
+      i = byte === BACKSLASH && SHORT_ESCAPES[bytes[i + 1]!] ? this.escapes(i + 2) : this.rareInString(i);
+    }
+  }
+
+  /**
+   * Passes text that is dense with escapes, eight bytes at a time and without a branch for each escape. It stops short
+   * of anything else, at a byte that is not part of an escape.
+   */
+  private escapes(start: number): number {
+    const words = this.words;
+    let state = PLAIN;
+    for (let i = start; ; i += 8) {
+      const low = words.getInt32(i, true);
+      const high = words.getInt32(i + 4, true);
+      let next = (PAIR_STEPS[low & 0xffff]! >> state) & STATE_MASK;
+      next = (PAIR_STEPS[low >>> 16]! >> next) & STATE_MASK;
+      next = (PAIR_STEPS[high & 0xffff]! >> next) & STATE_MASK;
+      next = (PAIR_STEPS[high >>> 16]! >> next) & STATE_MASK;
+      if (next === STOPPED) return state === ESCAPED ? i - 1 : i;
+      state = next;
     }
   }
 
@@ -224,7 +255,9 @@ export class JsonScanner {
     const i = this.ensure(start, LOOKAHEAD);
     if (i !== start) return i;
     const isUnicodeEscape =
-      bytes[i] === BACKSLASH && bytes[i + 1] === 0x75 && [2, 3, 4, 5].every((n) => HEX_DIGITS[bytes[i + n]!]);
+      bytes[i] === BACKSLASH &&
+      bytes[i + 1] === 0x75 &&
+      HEX_DIGITS[bytes[i + 2]!]! & HEX_DIGITS[bytes[i + 3]!]! & HEX_DIGITS[bytes[i + 4]!]! & HEX_DIGITS[bytes[i + 5]!]!;
     if (!isUnicodeEscape) throw NOT_JSON;
     return i + LOOKAHEAD;
   }

@@ -1,15 +1,6 @@
-import { type ByteSource, byteOrderMarkLength, chunksOf, memorySource } from './byte-source';
-import {
-  CLOSE_ARRAY,
-  CLOSE_OBJECT,
-  COMMA,
-  decodeRange,
-  END,
-  JsonScanner,
-  NOT_JSON,
-  OPEN_ARRAY,
-  OPEN_OBJECT,
-} from './scanner';
+import { type ByteSource, chunksOf, decodeRange, memorySource } from './byte-source';
+import { CLOSE_ARRAY, CLOSE_OBJECT, COMMA, OPEN_ARRAY, OPEN_OBJECT } from './byte-tables';
+import { END, JsonScanner, NOT_JSON } from './scanner';
 
 /** A valid JSON value that is still in its file. */
 export class Slice {
@@ -18,6 +9,8 @@ export class Slice {
     readonly start: number,
     readonly end: number,
     readonly firstByte: number,
+    /** Whether a number, a boolean or a null is among its direct members. */
+    readonly hasScalars = false,
   ) {}
 }
 
@@ -62,42 +55,49 @@ export class TreeReader implements PartialTree {
   constructor(private readonly scanner: JsonScanner) {}
 
   read(shape: Shape | undefined): JsonNode {
-    return this.readNode(shape, (node) => (this.root = node));
+    this.root = this.begin(shape);
+    return this.finish(this.root, shape);
   }
 
-  private readNode(shape: Shape | undefined, attach: (node: JsonNode) => void): JsonNode {
+  /** A whole slice, or an empty object or array that its parent can hold before its members are read. */
+  private begin(shape: Shape | undefined): JsonNode {
     const { scanner } = this;
-    let node: JsonNode;
-    if (shape && scanner.accept(OPEN_OBJECT)) {
-      const object: JsonObject = (node = new Map());
-      this.readMembers(object, CLOSE_OBJECT, attach, () => {
-        const key = scanner.readKey();
-        this.readNode(shape.fields?.get(key), (member) => object.set(key, member));
-      });
-    } else if (shape && scanner.accept(OPEN_ARRAY)) {
-      const array: JsonArray = (node = []);
-      this.readMembers(array, CLOSE_ARRAY, attach, () => this.readNode(shape.items, (item) => array.push(item)));
-    } else {
-      const firstByte = scanner.peek();
-      const start = scanner.position;
-      scanner.skipValue();
-      node = new Slice(scanner.source, start, scanner.position, firstByte);
-      // A number that was cut short is still a number, so only what follows it shows that it is whole.
-      if (isNumber(node) && this.unfinished.length > 0 && !AFTER_MEMBER.includes(scanner.peek())) throw NOT_JSON;
-      attach(node);
+    const firstByte = scanner.peek();
+    if (shape && firstByte === OPEN_OBJECT) return new Map();
+    if (shape && firstByte === OPEN_ARRAY) return [];
+    const { position: start, shallowScalars } = scanner;
+    scanner.skipValue();
+    const slice = new Slice(
+      scanner.source,
+      start,
+      scanner.position,
+      firstByte,
+      scanner.shallowScalars > shallowScalars,
+    );
+    // A number that was cut short is still a number, so only what follows it shows that it is whole.
+    if (isNumber(slice) && this.unfinished.length > 0 && !AFTER_MEMBER.includes(scanner.peek())) throw NOT_JSON;
+    return slice;
+  }
+
+  private finish(node: JsonNode, shape: Shape | undefined): JsonNode {
+    const { scanner } = this;
+    if (!(node instanceof Slice)) {
+      const isObject = node instanceof Map;
+      const closer = isObject ? CLOSE_OBJECT : CLOSE_ARRAY;
+      this.unfinished.push({ node, start: scanner.position });
+      scanner.accept(isObject ? OPEN_OBJECT : OPEN_ARRAY);
+      for (let hasMore = !scanner.accept(closer); hasMore; hasMore = scanner.hasMore(closer)) {
+        const key = isObject ? scanner.readKey() : '';
+        const memberShape = isObject ? shape?.fields?.get(key) : shape?.items;
+        const member = this.begin(memberShape);
+        if (isObject) node.set(key, member);
+        else node.push(member);
+        this.finish(member, memberShape);
+      }
+      this.unfinished.pop();
     }
     this.wholeUpTo = scanner.position;
     return node;
-  }
-
-  private readMembers(node: JsonNode, closer: number, attach: (node: JsonNode) => void, readMember: () => void): void {
-    attach(node);
-    this.unfinished.push({ node, start: this.scanner.position - 1 });
-    if (!this.scanner.accept(closer)) {
-      do readMember();
-      while (this.scanner.hasMore(closer));
-    }
-    this.unfinished.pop();
   }
 }
 
@@ -119,12 +119,12 @@ export interface JsonDocument extends PartialTree {
 
 /** Reads a file that should hold one JSON value, as far as it is whole. */
 export function readDocument(source: ByteSource, shape: Shape): JsonDocument {
-  const start = byteOrderMarkLength(source);
-  const scanner = new JsonScanner(source, start);
+  const scanner = new JsonScanner(source);
+  const hasByteOrderMark = scanner.acceptByteOrderMark();
   const reader = new TreeReader(scanner);
   const torn = !isValidJson(() => reader.read(shape)) || scanner.peek() !== END;
   const { root, unfinished, wholeUpTo } = reader;
-  return { root, unfinished, wholeUpTo, torn, hasByteOrderMark: start > 0 };
+  return { root, unfinished, wholeUpTo, torn, hasByteOrderMark };
 }
 
 /** The node with its outer level in memory, if it is an object or an array. */

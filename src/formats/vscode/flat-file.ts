@@ -11,10 +11,10 @@ export function readFlatFile(source: ByteSource): RawSession {
   const { root, torn, hasByteOrderMark } = tree;
   const state: JsonObject = root instanceof Map ? root : new Map();
   const damage = new Set<Damage>(hasByteOrderMark ? ['byte-order-mark'] : []);
-  if (!torn) return { state, damage, lostBytes: 0, hasUndoneTurns: false };
+  if (!torn) return { state, damage, lostBytes: 0, removed: [] };
 
   const turns = state.get('requests');
   const { before, cut, after, lostBytes } = salvageTurns({ source, start: 0, end: source.size, tree, turns });
   if (turns || after.length > 0) state.set('requests', [...before, ...(cut ? [undefined] : []), ...after]);
-  return { state, damage: damage.add('torn'), lostBytes, hasUndoneTurns: false };
+  return { state, damage: damage.add('torn'), lostBytes, removed: [] };
 }

@@ -1,7 +1,8 @@
 import type { Damage } from '../../model/damage';
-import { type ByteSource, byteOrderMarkLength, readRange } from '../json/byte-source';
+import { type ByteSource, readRange } from '../json/byte-source';
 import { findMarker } from '../json/salvage';
-import { CLOSE_OBJECT, END, JsonScanner, NOT_JSON, OPEN_OBJECT } from '../json/scanner';
+import { CLOSE_OBJECT, OPEN_OBJECT } from '../json/byte-tables';
+import { END, JsonScanner, NOT_JSON } from '../json/scanner';
 import { isValidJson, type JsonNode, TreeReader } from '../json/tree';
 import { type Path, SESSION_SHAPE, shapeAt } from './shape';
 
@@ -28,8 +29,8 @@ const MAX_GAP_BYTES = 65_536;
 
 /** Splits a chat log into its entries, and carries on after bytes that hold none. */
 export function* readLogItems(source: ByteSource): Generator<LogItem> {
-  const scanner = new JsonScanner(source, byteOrderMarkLength(source));
-  if (scanner.position > 0) yield { type: 'fault', damage: 'byte-order-mark' };
+  const scanner = new JsonScanner(source);
+  if (scanner.acceptByteOrderMark()) yield { type: 'fault', damage: 'byte-order-mark' };
 
   for (let afterEntry = false; ;) {
     const gap = passGap(scanner);

@@ -11,8 +11,8 @@ export interface RawSession {
   readonly state: JsonObject;
   readonly damage: ReadonlySet<Damage>;
   readonly lostBytes: number;
-  /** The log shows turns being removed, which is the user's doing and no loss. */
-  readonly hasUndoneTurns: boolean;
+  /** The turns that the log shows being removed, which is the user's doing and no loss. */
+  readonly removed: readonly JsonNode[];
 }
 
 type Container = JsonObject | JsonArray;
@@ -32,7 +32,7 @@ class Replay implements RawSession {
   state: JsonObject = new Map();
   readonly damage = new Set<Damage>();
   lostBytes = 0;
-  hasUndoneTurns = false;
+  readonly removed: JsonNode[] = [];
 
   private started = false;
   private gap: TurnGap | undefined;
@@ -101,7 +101,7 @@ class Replay implements RawSession {
 
     if (isTurnsPath(path)) {
       if (length === undefined) this.gap?.beforeAppending(added[0]);
-      else if (typeof length === 'number' && length < items.length) this.hasUndoneTurns = true;
+      else for (const turn of items.slice(Number(length))) if (turn) this.removed.push(turn);
     }
     const canResize = isIndexFor(items, length);
     if (canResize) items.length = length;

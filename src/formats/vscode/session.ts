@@ -3,7 +3,7 @@ import type { Damage } from '../../model/damage';
 import { asFields, asNumber, asText } from '../../model/values';
 import { firstLine } from '../../model/wording';
 import { type ByteSource, readRange } from '../json/byte-source';
-import { fieldsOf, itemsOf, type JsonObject, valueOf } from '../json/tree';
+import { fieldsOf, itemsOf, type JsonNode, type JsonObject, valueOf } from '../json/tree';
 import { readFlatFile } from './flat-file';
 import { replayLog } from './replay';
 import { mendTurn, promptOf, turnKey } from './turn';
@@ -24,7 +24,8 @@ export interface Session {
   readonly gaps: readonly number[];
   readonly damage: ReadonlySet<Damage>;
   readonly lostBytes: number;
-  readonly hasUndoneTurns: boolean;
+  /** The keys of the turns that the user took back. */
+  readonly undone: ReadonlySet<string>;
   /** Nothing in the file looks like a chat. */
   readonly isForeign: boolean;
 }
@@ -53,9 +54,16 @@ export function readSession(source: ByteSource, format: SessionFormat): Session 
     gaps: gaps.size === 0 && damage.has('torn') ? [turns.length] : [...gaps],
     damage: overriding ? new Set([overriding]) : damage,
     lostBytes: raw.lostBytes,
-    hasUndoneTurns: raw.hasUndoneTurns,
+    undone: undoneKeys(raw.removed, turns),
     isForeign: turns.length === 0 && !head.has('sessionId'),
   };
+}
+
+function undoneKeys(removed: readonly JsonNode[], turns: readonly JsonObject[]): Set<string> {
+  const keys = new Set(removed.flatMap((turn) => fieldsOf(turn) ?? []).map(turnKey));
+  // VS Code also removes a turn in order to write it again.
+  if (keys.size > 0) for (const turn of turns) keys.delete(turnKey(turn));
+  return keys;
 }
 
 /** Damage that explains, and makes pointless, everything else that was found. */
@@ -70,30 +78,6 @@ function isIndexable(head: JsonObject): boolean {
   const location = valueOf(head.get('initialLocation')) ?? 'panel';
   const hasResponder = typeof valueOf(head.get('responderUsername')) === 'string';
   return hasResponder && (location === 'panel' || location === 'editing-session');
-}
-
-/** Whether an earlier version, such as a log's flat twin, may hold turns that this one has lost. */
-export function mayHaveLostTurns({ turns, damage, hasUndoneTurns }: Session): boolean {
-  return (
-    damage.has('torn') || damage.has('no-first-line') || damage.has('hole') || (turns.length === 0 && !hasUndoneTurns)
-  );
-}
-
-/** The session with the turns of an earlier version that it lacks, or itself if it lacks none. */
-export function withEarlierTurns(session: Session, earlier: Session): Session {
-  const current = new Map(session.turns.map((turn) => [turnKey(turn), turn]));
-  const earlierIds = new Set(earlier.turns.map(turnKey));
-  if (earlier.turns.every((turn) => current.has(turnKey(turn)))) return session;
-  return {
-    ...session,
-    head: new Map(session.turns.length > 0 ? [...earlier.head, ...session.head] : [...session.head, ...earlier.head]),
-    turns: [
-      ...earlier.turns.map((turn) => current.get(turnKey(turn)) ?? turn),
-      ...session.turns.filter((turn) => !earlierIds.has(turnKey(turn))),
-    ],
-    gaps: [],
-    isForeign: false,
-  };
 }
 
 export function customTitleOf(head: JsonObject): string | undefined {
@@ -127,7 +111,7 @@ export function summarizeSession(session: Session, modified: number): Findings {
     lostBytes: session.lostBytes,
     entryFacts: {
       promptTitle,
-      hasCustomTitle: customTitle !== undefined,
+      customTitle,
       created,
       lastRequestStarted: started,
       lastRequestEnded: asNumber(modelState.completedAt) ?? started,

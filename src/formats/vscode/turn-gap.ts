@@ -16,26 +16,24 @@ export class TurnGap {
   /** Set once the log shows that a turn was lost here and not written again. */
   private certain = false;
   private readonly cutId: string | undefined;
-  private readonly salvagedIds: ReadonlySet<string | undefined>;
+  private readonly addedIds = new Set<string | undefined>();
 
   constructor(
     private readonly turns: JsonArray,
     { before, cut, after }: Omit<TornTurns, 'lostBytes'>,
   ) {
-    this.salvagedIds = new Set([...before, ...after].map(turnId));
     this.cutId = cut?.id;
-    // The tear took the entry's `i` with it, so a turn that is already there shows where the entry began.
-    this.rewindTo(before[0] ?? after[0]);
-    for (const turn of before) turns.push(turn);
+    for (const turn of before) this.put(turn);
     this.start = turns.length;
-    if (cut) this.resize(1);
-    for (const turn of after) turns.push(turn);
+    if (cut && this.indexOf(cut.id) < 0) this.resize(1);
+    for (const turn of after) this.put(turn);
   }
 
   /** A writer that noticed its failure writes the same turns again. */
   beforeAppending(first: JsonNode | undefined): void {
     const id = turnId(first);
-    if (this.salvagedIds.has(id)) this.rewindTo(first);
+    const salvagedAt = this.addedIds.has(id) ? this.indexOf(id) : -1;
+    if (salvagedAt >= 0) this.turns.length = salvagedAt;
     else if (this.cutId === undefined || this.turnsAfter() > 0) return;
     else if (id === this.cutId) this.resize(0);
     else this.certain = true;
@@ -58,9 +56,16 @@ export class TurnGap {
     this.width = width;
   }
 
-  private rewindTo(turn: JsonNode | undefined): void {
+  /** The tear took the entry's `i` with it, so what it meant to replace is unknown, and no turn is removed for it. */
+  private put(turn: JsonNode): void {
     const id = turnId(turn);
-    const index = id === undefined ? -1 : this.turns.findLastIndex((known) => turnId(known) === id);
-    if (index >= 0) this.turns.length = index;
+    const index = this.indexOf(id);
+    if (index >= 0) this.turns[index] = turn;
+    else this.turns.push(turn);
+    if (index < 0) this.addedIds.add(id);
+  }
+
+  private indexOf(id: string | undefined): number {
+    return id === undefined ? -1 : this.turns.findLastIndex((known) => turnId(known) === id);
   }
 }

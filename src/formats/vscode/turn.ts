@@ -1,6 +1,6 @@
 import { type Damage, LOST_PROMPT } from '../../model/damage';
 import { asFields, asList, asText, isFields } from '../../model/values';
-import { OPEN_OBJECT, QUOTE } from '../json/scanner';
+import { OPEN_OBJECT, QUOTE } from '../json/byte-tables';
 import { fieldsOf, itemsOf, type JsonNode, type JsonObject, literal, Slice, valueOf } from '../json/tree';
 import { turnId } from './shape';
 
@@ -68,7 +68,9 @@ export function mendTurn(node: JsonNode | undefined, damage: Set<Damage>): JsonO
 
 /** Drops the items that VS Code would throw on, and says whether there were any. */
 function mendList(owner: JsonObject, key: string, damage: Set<Damage>): boolean {
-  const items = itemsOf(owner.get(key)) ?? [];
+  const list = owner.get(key);
+  if (!list || (list instanceof Slice && !list.hasScalars)) return false;
+  const items = itemsOf(list) ?? [];
   const whole = items.filter(isObjectOrText);
   if (whole.length === items.length) return false;
   damage.add('hole');

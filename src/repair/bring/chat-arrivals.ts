@@ -1,20 +1,22 @@
 import { chunksOf } from '../../formats/json/byte-source';
 import type { SessionFormat } from '../../formats/vscode/session';
+import { printsOf, withOwnTurnIds } from '../../formats/vscode/versions';
 import { writeSession } from '../../formats/vscode/write-session';
 import type { Chat, ChatFiles } from '../../model/chat';
 import { canHeal } from '../../model/damage';
 import type { Origin } from '../../model/origin';
 import type { Store } from '../../model/store';
+import { contains, type TurnPrint } from '../../model/turn-print';
 import type { Fields } from '../../model/values';
 import type { NewFile, Open, Readable } from '../../sources/source';
 import { formatOf, openSession, primaryFile, sessionPath } from '../../sources/vscode/session-files';
 import { digestOf, withFiles } from '../../storage/files';
 import type { Arrival } from './arrival';
-import { contains, forkId, printsOf, type TurnPrint, withOwnTurnIds } from './compare';
+import { forkId } from './fork-id';
 import { sideFiles } from './side-files';
 
 /** A VS Code chat from somewhere else. */
-export interface Incoming extends Pick<Chat, 'title' | 'renamed' | 'turns' | 'lastMessageDate'> {
+export interface Incoming extends Pick<Chat, 'title' | 'renamed' | 'turns' | 'lastMessageDate' | 'entryFacts'> {
   readonly origin: Origin;
   readonly isSound: boolean;
   readonly mark: Fields | undefined;
@@ -69,8 +71,7 @@ export class ChatArrivals {
     this.arrivals.set(id, {
       ...incoming,
       id,
-      title,
-      renamed: incoming.renamed && !isFork,
+      ...(isFork ? { title, renamed: false } : titleFor(incoming, existing, relation)),
       // What replaces another arrival is still new to the store.
       relation: relation === 'longer' && !existing ? (isFork ? 'fork' : 'new') : relation,
       replaces: existing?.files ?? [],
@@ -85,8 +86,8 @@ export class ChatArrivals {
     open: Open,
   ): Pick<Arrival, 'id' | 'relation'> | undefined {
     const theirs = incoming.bytes(open);
-    const printsIn = ({ chat, open: from }: Readable) => printsOf(openSession(chat, from));
-    let offered: TurnPrint[] | undefined;
+    const printsIn = ({ chat, open: from }: Readable) => printsOf(openSession(chat, from)).turns;
+    let offered: readonly TurnPrint[] | undefined;
     let outgrown: string | undefined;
     let hasDeleted = false;
     let id = incoming.origin.chatId;
@@ -125,6 +126,7 @@ export class ChatArrivals {
       ...beside,
       {
         path: sessionPath(this.store.folder, id, format),
+        copiedFrom: incoming.store && source,
         content: isExact ? chunksOf(openTheirs(source)) : rewritten(),
       },
     ];
@@ -135,6 +137,24 @@ export class ChatArrivals {
     if (this.existing.get(id)?.files.some(({ path }) => formatOf(path) === 'log')) return 'log';
     return this.readsLogs ? formatOf(primaryFile(incoming).path) : 'flat';
   }
+}
+
+/** A title that the user chose travels, but never over one that they chose here. */
+function titleFor(
+  incoming: Incoming,
+  existing: Chat | undefined,
+  relation: Arrival['relation'],
+): Pick<Arrival, 'title' | 'renamed'> {
+  const ownTitle = existing?.entryFacts?.customTitle;
+  const isChosenHere =
+    existing &&
+    existing.turns > 0 &&
+    (existing.renamed || (ownTitle !== undefined && ownTitle !== incoming.entryFacts?.customTitle));
+  if (!isChosenHere) return { title: incoming.title, renamed: incoming.renamed };
+  return {
+    title: existing.title,
+    renamed: relation === 'longer' && existing.title !== incoming.entryFacts?.customTitle,
+  };
 }
 
 function haveSameBytes(a: Readable, b: Readable): boolean {

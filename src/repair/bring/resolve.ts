@@ -1,4 +1,4 @@
-import { bestVersion, type Copy, readableVersion, readCopy } from '../../archive/copies/records';
+import { type Copy, readableVersion, readCopy, type Version } from '../../archive/copies/records';
 import { type Chat, isHealable } from '../../model/chat';
 import { minorVersionOf } from '../../model/editor-version';
 import { groupBy } from '../../model/group-by';
@@ -38,7 +38,7 @@ export async function resolveArrivals(
   target: Diagnosis,
   origins: readonly Origin[],
 ): Promise<Arrival[]> {
-  if (origins.length === 0 || target.obstacle) return [];
+  if (origins.length === 0 || target.obstacle || target.indexObstacle) return [];
   const { userData } = scanner;
   const { store } = target;
   const byId = new Map(target.chats.map((chat) => [chat.id, chat]));
@@ -52,10 +52,12 @@ export async function resolveArrivals(
 
   for (const origin of origins) {
     const copy = origin.from === 'copy' ? readCopy(userData, origin.storeId, origin.chatId) : undefined;
-    if (origin.from === 'project') others.push(attachTask(origin, byId.get(origin.chatId)));
+    if (origin.from === 'project') others.push(attachTask(userData, origin, byId.get(origin.chatId)));
     else if (origin.from === 'transcript')
       others.push(transcriptArrival(store, origin.chatId, byId.get(origin.chatId)));
-    else if (copy?.source === 'vscode') chats.add(incomingCopy(userData, origin, copy), () => false);
+    else if (copy?.source === 'vscode')
+      for (const version of [copy.latest, ...copy.earlier].filter(({ turns }) => turns > 0))
+        chats.add(incomingCopy(userData, origin, copy, version), () => false);
     else if (copy) others.push(restoreTask(userData, store, origin, copy, byId));
   }
 
@@ -82,12 +84,13 @@ async function incomingFromStore(
   return origins.flatMap((origin) => {
     const chat = byId.get(origin.chatId);
     if (!chat) return [];
-    const { title, renamed, turns, lastMessageDate } = chat;
+    const { title, renamed, turns, lastMessageDate, entryFacts } = chat;
     const facts = {
       title,
       renamed,
       turns,
       lastMessageDate,
+      entryFacts,
       isSound: chat.damage.length === 0,
       mark: index.marks.get(chat.id),
     };
@@ -95,8 +98,7 @@ async function incomingFromStore(
   });
 }
 
-function incomingCopy(userData: string, origin: Origin, copy: Copy): Incoming {
-  const version = bestVersion(copy);
+function incomingCopy(userData: string, origin: Origin, copy: Copy, version: Version): Incoming {
   const { turns, lastMessageDate, damaged, mark } = version;
   return {
     origin,

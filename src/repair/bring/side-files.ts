@@ -32,7 +32,7 @@ export function sideFiles(from: Place, to: Place, open: Open): NewFile[] {
 
   return pairs
     .flatMap(([source, target]) => filePairs(source, target))
-    .map(([source, target]) => ({ path: target, content: lazily(() => chunksOf(open(source))) }));
+    .map(([source, target]) => ({ path: target, copiedFrom: source, content: lazily(() => chunksOf(open(source))) }));
 }
 
 function filePairs(source: string, target: string): (readonly [string, string])[] {

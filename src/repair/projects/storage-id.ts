@@ -46,7 +46,8 @@ export function identityOf(path: string): FolderIdentity | undefined {
 /** The storage that the desktop app would use for a project today. Undefined for a local one that is not on this disk. */
 export function storageIdOf(uri: string): string | undefined {
   const path = pathOfUri(uri);
-  if (path === undefined) return md5(uri);
+  if (path === undefined)
+    return uri.endsWith('.code-workspace') ? workspaceFileStorageId(uri, process.platform) : md5(uri);
   const identity = identityOf(path);
   if (identity) return folderStorageId(path, identity, process.platform);
   return statOf(path) && workspaceFileStorageId(path, process.platform);

@@ -4,7 +4,7 @@ import type { ChatSummary } from '../../model/chat';
 import { ROO_FLAVOURS, type RooId } from '../../model/roo-flavours';
 import { parseJson } from '../../model/values';
 import { readKeys } from '../../storage/database/state-database';
-import { globalStorage } from '../../storage/user-data';
+import { profileFolders } from '../../storage/user-settings';
 import { fileNamed, HISTORY_ITEM } from './task-files';
 
 /**
@@ -18,15 +18,17 @@ export async function excuseOldTasks(
   reportedIds?: readonly string[],
 ): Promise<readonly ChatSummary[]> {
   if (tasks.length === 0 || tasks.some((task) => fileNamed(task, HISTORY_ITEM))) return tasks;
-  const known = new Set(reportedIds ?? (await storedIds(userData, source)));
+  const known = new Set(
+    reportedIds ?? (await Promise.all(profileFolders(userData).map((folder) => storedIds(folder, source)))).flat(),
+  );
   return tasks.map((task) =>
     known.has(task.id) ? { ...task, damage: task.damage.filter((kind) => kind !== 'no-history-item') } : task,
   );
 }
 
-async function storedIds(userData: string, source: RooId): Promise<string[]> {
+async function storedIds(profile: string, source: RooId): Promise<string[]> {
   try {
-    const [state] = await readKeys(path.join(globalStorage(userData), 'state.vscdb'), [
+    const [state] = await readKeys(path.join(profile, 'globalStorage', 'state.vscdb'), [
       ROO_FLAVOURS[source].extensionId,
     ]);
     return idsInHistory(parseJson(state));

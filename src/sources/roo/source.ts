@@ -1,5 +1,5 @@
 import { lastActivity } from '../../formats/roo/history-item';
-import { isFromUser, isResumePrompt, textOf } from '../../formats/roo/messages';
+import { isFromUser, textOf } from '../../formats/roo/messages';
 import { environmentOf } from '../../formats/roo/model-history';
 import { taskTranscript } from '../../formats/roo/parts';
 import { type ChatFiles, type Findings, lastModified } from '../../model/chat';
@@ -8,13 +8,11 @@ import { asNumber, asText } from '../../model/values';
 import { firstLine } from '../../model/wording';
 import type { Open, Readable, Source } from '../source';
 import { excuseOldTasks } from './global-history';
-import { healTask } from './heal-task';
+import { healTask, withoutIndexEntries } from './heal-task';
+import { taskPrints } from './prints';
 import { findRooStores } from './stores';
 import { openTask } from './task';
 import { listTasks } from './task-files';
-
-/** Roo removes these from the end of a task when it opens it. */
-const PRUNED_KINDS = ['say:reasoning', 'say:api_req_started'];
 
 export function rooSource(id: RooId): Source {
   return {
@@ -22,19 +20,12 @@ export function rooSource(id: RooId): Source {
     list: listTasks,
     check: checkTask,
     review: (userData, tasks, knownIds) => excuseOldTasks(userData, id, tasks, knownIds),
-    read(chat, open) {
-      const { messages, lostAfter } = openTask(chat, open);
+    read(chat, open, earlier) {
+      const { messages, lostAfter } = openTask(chat, open, earlier);
       return taskTranscript(messages, lostAfter);
     },
-    writing: { turnKeys: messageKeys, heal: healTask },
+    writing: { prints: (chat, open) => taskPrints(openTask(chat, open)), prepare: withoutIndexEntries, heal: healTask },
   };
-}
-
-function messageKeys(chat: ChatFiles, open: Open): string[] {
-  const lasting = openTask(chat, open).messages.filter(
-    (message) => !isResumePrompt(message) && !PRUNED_KINDS.includes(message.kind),
-  );
-  return lasting.map(({ ts }) => String(ts));
 }
 
 function checkTask(chat: ChatFiles, open: Open, earlier?: Readable): Findings {

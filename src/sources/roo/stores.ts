@@ -3,9 +3,9 @@ import path from 'node:path';
 import { CUSTOM_PATH_SETTING, ROO_FLAVOURS, type RooId } from '../../model/roo-flavours';
 import { SOURCE_NAMES, type Store } from '../../model/store';
 import { asText } from '../../model/values';
-import { digestOf, namesIn } from '../../storage/files';
+import { digestOf } from '../../storage/files';
 import { globalStorage } from '../../storage/user-data';
-import { readSetting } from '../../storage/user-settings';
+import { profileFolders, readSetting } from '../../storage/user-settings';
 
 export function rooStore(userData: string, source: RooId, customPath = ''): Store {
   const { extensionId } = ROO_FLAVOURS[source];
@@ -16,13 +16,10 @@ export function rooStore(userData: string, source: RooId, customPath = ''): Stor
 
 /** One store for each folder that the default profile, another profile or a server's settings make Roo use. */
 export function findRooStores(userData: string, source: RooId): Store[] {
-  const profiles = path.join(userData, 'User', 'profiles');
   const key = `${ROO_FLAVOURS[source].prefix}.${CUSTOM_PATH_SETTING}`;
   const customPathIn = (folder: string) => asText(readSetting(folder, key));
-  const customPaths = new Set([
-    customPathIn(path.join(userData, 'Machine')) ?? customPathIn(path.join(userData, 'User')) ?? '',
-    ...namesIn(profiles).map((profile) => customPathIn(path.join(profiles, profile)) ?? ''),
-  ]);
+  const forMachine = customPathIn(path.join(userData, 'Machine'));
+  const customPaths = new Set(profileFolders(userData).map((folder) => forMachine ?? customPathIn(folder) ?? ''));
   return Array.from(customPaths, (customPath) => rooStore(userData, source, customPath)).filter(({ folder }) =>
     fs.existsSync(folder),
   );

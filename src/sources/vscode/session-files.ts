@@ -1,11 +1,6 @@
 import path from 'node:path';
-import {
-  mayHaveLostTurns,
-  readSession,
-  type Session,
-  type SessionFormat,
-  withEarlierTurns,
-} from '../../formats/vscode/session';
+import { readSession, type Session, type SessionFormat } from '../../formats/vscode/session';
+import { mayHaveLostTurns, withEarlierTurns } from '../../formats/vscode/versions';
 import type { ChatFile, ChatFiles } from '../../model/chat';
 import type { Damage } from '../../model/damage';
 import type { Store } from '../../model/store';

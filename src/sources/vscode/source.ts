@@ -1,6 +1,6 @@
 import { readTurn } from '../../formats/vscode/parts';
 import { type Session, summarizeSession } from '../../formats/vscode/session';
-import { turnKey } from '../../formats/vscode/turn';
+import { printsOf } from '../../formats/vscode/versions';
 import { writeSession } from '../../formats/vscode/write-session';
 import { type ChatSummary, lastModified } from '../../model/chat';
 import type { NewFile, Source } from '../source';
@@ -16,12 +16,12 @@ export const vscodeSource: Source = {
     const session = openSession(chat, open, earlier);
     return { ...summarizeSession(session, lastModified(chat)), stray: session.isForeign && !UUID.test(chat.id) };
   },
-  read(chat, open) {
-    const { turns, gaps } = openSession(chat, open);
+  read(chat, open, earlier) {
+    const { turns, gaps } = openSession(chat, open, earlier);
     return { length: turns.length, gaps, turn: (index, saidOnly) => readTurn(turns[index]!, saidOnly) };
   },
   writing: {
-    turnKeys: (chat, open) => openSession(chat, open).turns.map(turnKey),
+    prints: (chat, open) => printsOf(openSession(chat, open)),
     heal: (chat, open, earlier) => [rewriteSession(chat, openSession(chat, open, earlier))],
   },
 };

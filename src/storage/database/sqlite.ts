@@ -1,3 +1,4 @@
+import { isMainThread } from 'node:worker_threads';
 import type { Database, SqlJsStatic, SqlValue } from 'sql.js';
 
 export type { Database };
@@ -10,7 +11,15 @@ let library: Promise<SqlJsStatic> | undefined;
 
 /** Starting SQLite costs more than checking an unchanged store, so it waits until it is needed. */
 export function loadSqlite(): Promise<SqlJsStatic> {
-  return (library ??= import('sql.js/dist/sql-wasm-inline.js').then(({ default: initialize }) => initialize()));
+  return (library ??= startSqlite());
+}
+
+async function startSqlite(): Promise<SqlJsStatic> {
+  // A short process would wait at its exit for V8 to finish optimizing code that has already run. In the editor this
+  // runs in a worker, and the flags of the editor's process are left alone.
+  if (isMainThread) (await import('node:v8')).setFlagsFromString('--liftoff-only');
+  const { default: initialize } = await import('sql.js/dist/sql-wasm-inline.js');
+  return initialize();
 }
 
 /** Works on a database in memory. sql.js takes over the bytes and changes them. */
