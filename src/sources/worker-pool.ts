@@ -1,12 +1,12 @@
 import { once } from 'node:events';
 import os from 'node:os';
 import path from 'node:path';
-import { Worker } from 'node:worker_threads';
 import type { ChatFiles, Findings } from '../model/chat';
 import { MEGABYTE } from '../model/limits';
 import { pauseIfDue } from '../storage/pause';
 import { checkChat } from './check-chat';
 import { type Checked, workOn, type WorkQueue } from './work-queue';
+import { loadThreads } from '../storage/on-demand';
 
 export type Progress = (done: number, total: number) => void;
 
@@ -48,7 +48,7 @@ export async function checkAll(
 
 /** A worker that fails returns nothing, and this thread then does its share: an update can remove the worker's file. */
 function runWorker(queue: WorkQueue): Promise<Checked[]> {
-  const worker = new Worker(path.join(__dirname, 'scan-worker.js'), { workerData: queue });
+  const worker = new (loadThreads().Worker)(path.join(__dirname, 'scan-worker.js'), { workerData: queue });
   return once(worker, 'message').then(
     ([checked]) => checked as Checked[],
     () => [],

@@ -1,9 +1,9 @@
-import { createHash, randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { codeOf } from '../model/errors';
 import { namesIn } from './files';
 import { isAlive } from './processes';
+import { loadCrypto } from './on-demand';
 
 export type Content = Iterable<Uint8Array | string>;
 
@@ -28,7 +28,7 @@ const BUSY_WAITS_MS = [20, 50, 100, 200, 400, 800];
 export function writeAtomically(target: string, content: Content, options: WriteOptions = {}): void {
   const { durable = true } = options;
   const folder = path.dirname(target);
-  const temporary = path.join(folder, `.chat-rescue-${process.pid}-${randomUUID()}.tmp`);
+  const temporary = path.join(folder, `.chat-rescue-${process.pid}-${loadCrypto().randomUUID()}.tmp`);
   try {
     const digest = writeNewFile(temporary, content, options.like, durable);
     options.beforeRename?.(digest);
@@ -64,7 +64,7 @@ export function whileBusy(attempt: () => void): void {
 }
 
 function writeNewFile(file: string, content: Content, like: WriteOptions['like'], durable: boolean): string {
-  const hash = createHash('sha256');
+  const hash = loadCrypto().createHash('sha256');
   const descriptor = fs.openSync(file, 'wx', 0o600);
   try {
     if (like) fs.fchmodSync(descriptor, like.mode & 0o777);

@@ -1,8 +1,8 @@
-import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import { type ByteSource, chunksOf, decodeText } from '../formats/json/byte-source';
 import type { ChatFile } from '../model/chat';
 import { codeOf } from '../model/errors';
+import { loadCrypto } from './on-demand';
 
 export interface OpenFile extends ByteSource {
   close(): void;
@@ -79,7 +79,7 @@ export function readText(path: string): string | undefined {
 }
 
 export function digestOf(chunks: Iterable<Uint8Array | string>): string {
-  const hash = createHash('sha256');
+  const hash = loadCrypto().createHash('sha256');
   for (const chunk of chunks) hash.update(chunk);
   return hash.digest('hex');
 }

@@ -1,9 +1,9 @@
-import { randomUUID } from 'node:crypto';
 import path from 'node:path';
 import * as v from 'valibot';
 import { namesIn } from './files';
 import { recordFormat, recordPath, recordsIn } from './own-data';
 import { KeptSchema, vaultPath } from './vault';
+import { loadCrypto } from './on-demand';
 
 const ValueChangeSchema = v.object({ id: v.string(), before: v.optional(v.unknown()), after: v.optional(v.unknown()) });
 
@@ -43,7 +43,7 @@ export function runFolder(userData: string, run = ''): string {
 export function newRun(userData: string, purpose: Purpose): string {
   // A clock that was set back must not make a new run look older than the last one.
   const time = Math.max(Date.now(), timeOfRun(listRuns(userData)[0] ?? '0') + 1);
-  return `${String(time).padStart(15, '0')}-${randomUUID().slice(0, 8)}-${purpose}`;
+  return `${String(time).padStart(15, '0')}-${loadCrypto().randomUUID().slice(0, 8)}-${purpose}`;
 }
 
 export function timeOfRun(run: string): number {

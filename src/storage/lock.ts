@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
@@ -8,6 +7,7 @@ import { whileBusy } from './atomic-write';
 import { describeFile, namesIn } from './files';
 import { makePrivateFolder, ownPath } from './own-data';
 import { isAlive } from './processes';
+import { loadCrypto } from './on-demand';
 
 const WRITER_PATIENCE_MS = 45_000;
 const RETRY_MS = 40;
@@ -33,7 +33,7 @@ function removeClaim(folder: string, claim: string): void {
  */
 function tryLock(userData: string, name: string): (() => void) | undefined {
   const folder = ownPath(userData, 'locks');
-  const own = `${name}.${process.pid}.${randomUUID()}`;
+  const own = `${name}.${process.pid}.${loadCrypto().randomUUID()}`;
   const release = () => {
     released.add(own);
     removeClaim(folder, own);

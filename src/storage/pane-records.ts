@@ -1,10 +1,10 @@
-import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import * as v from 'valibot';
 import { SOURCE_IDS } from '../model/store';
 import { acquireLock, isLocked, withLock } from './lock';
 import { ownPath, recordFormat, recordPath, recordsIn } from './own-data';
+import { loadCrypto } from './on-demand';
 
 const PaneSchema = v.object({
   source: v.picklist(SOURCE_IDS),
@@ -76,7 +76,7 @@ export class PaneRecord {
     private readonly userData: string,
     private readonly identity: WindowIdentity,
   ) {
-    this.file = recordPath(ownPath(userData, 'panes'), randomUUID());
+    this.file = recordPath(ownPath(userData, 'panes'), loadCrypto().randomUUID());
   }
 
   /** Takes over the record of this window's last run. One whose window still runs is never taken. */

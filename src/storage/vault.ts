@@ -1,11 +1,13 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import zlib from 'node:zlib';
 import * as v from 'valibot';
 import { type ByteSource, chunksOf } from '../formats/json/byte-source';
 import { writeAtomically } from './atomic-write';
 import { digestOf, unlessMissing } from './files';
 import { makePrivateFolder, ownPath } from './own-data';
+import { loadZlib } from './on-demand';
+
+const FASTEST = 1;
 
 const PartSchema = v.object({ digest: v.pipe(v.string(), v.regex(/^[\da-f]{64}$/)), size: v.number() });
 
@@ -33,7 +35,7 @@ export function keepBytes(userData: string, source: ByteSource, start = 0): Kept
     if (!tryReadPart(userData, part)) {
       const file = partPath(userData, part.digest);
       makePrivateFolder(path.dirname(file));
-      writeAtomically(file, [zlib.gzipSync(bytes, { level: zlib.constants.Z_BEST_SPEED })]);
+      writeAtomically(file, [loadZlib().gzipSync(bytes, { level: FASTEST })]);
     }
     return part;
   });
@@ -83,7 +85,7 @@ function tryReadPart(userData: string, { digest, size }: Part): Buffer | undefin
   const compressed = unlessMissing(() => fs.readFileSync(partPath(userData, digest)));
   if (!compressed) return undefined;
   try {
-    const bytes = zlib.gunzipSync(compressed, { maxOutputLength: size });
+    const bytes = loadZlib().gunzipSync(compressed, { maxOutputLength: size });
     return digestOf([bytes]) === digest ? bytes : undefined;
   } catch {
     return undefined;

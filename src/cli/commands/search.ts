@@ -36,7 +36,7 @@ export async function searchCommand(session: Session): Promise<ExitCode> {
     });
     return reportFailures(session, failures);
   }
-  const shortId = idShortener(everyChat.map(({ id }) => id));
+  const shortId = idShortener(hits.length > 0 ? everyChat.map(({ id }) => id) : []);
   const rows = chatRows(
     session,
     hits.map(({ chat }) => chat),

@@ -3,13 +3,18 @@ import { MAX_NESTING } from '../../model/limits';
 import { type ByteSource, decodeRange } from './byte-source';
 import {
   BACKSLASH,
-  CLOSE_ARRAY,
+  BYTE_ORDER_MARK,
   CLOSE_OBJECT,
+  CLOSER_OFFSET,
   COLON,
   COMMA,
   DIGITS,
   ESCAPED,
+  FALS,
   HEX_DIGITS,
+  LINE_FEED,
+  LOOKAHEAD,
+  NULL,
   OPEN_ARRAY,
   OPEN_OBJECT,
   PAIR_STEPS,
@@ -18,29 +23,21 @@ import {
   SHORT_ESCAPES,
   STATE_MASK,
   STOPPED,
+  TRUE,
 } from './byte-tables';
 import { keyAt } from './keys';
 
 export const END = -1;
-const BYTE_ORDER_MARK = 0xbfbbef;
-const LINE_FEED = 0x0a;
-const CLOSER_OFFSET = CLOSE_ARRAY - OPEN_ARRAY;
 
 const WINDOW_BYTES = 128 * 1024;
-/** The longest token that is checked in one piece: a `\uXXXX` escape. */
-const LOOKAHEAD = 6;
 /** Zeros after the window's last byte stop every loop, so that the loops need no bounds check. */
 const PADDING = 16;
-
-const TRUE = Buffer.from('true').readInt32LE();
-const NULL = Buffer.from('null').readInt32LE();
-const FALS = Buffer.from('fals').readInt32LE();
 
 /** Thrown as one shared value: a badly damaged file can fail millions of times, and stack traces are slow. */
 export const NOT_JSON = new SyntaxError('not valid JSON');
 
 /** Shared by all scanners, since skipping a value runs to its end without calling out. */
-const closers = new Uint8Array(MAX_NESTING);
+const CLOSERS = new Uint8Array(MAX_NESTING);
 
 /** Finds the boundaries of JSON values in bytes, in constant memory. It accepts exactly what `JSON.parse` accepts. */
 export class JsonScanner {
@@ -124,6 +121,7 @@ export class JsonScanner {
 
   skipValue(): void {
     const bytes = this.bytes;
+    const closers = CLOSERS;
     let depth = 0;
     let i = this.at;
     for (;;) {
@@ -236,14 +234,15 @@ export class JsonScanner {
    */
   private escapes(start: number): number {
     const words = this.words;
+    const steps = PAIR_STEPS;
     let state = PLAIN;
     for (let i = start; ; i += 8) {
       const low = words.getInt32(i, true);
       const high = words.getInt32(i + 4, true);
-      let next = (PAIR_STEPS[low & 0xffff]! >> state) & STATE_MASK;
-      next = (PAIR_STEPS[low >>> 16]! >> next) & STATE_MASK;
-      next = (PAIR_STEPS[high & 0xffff]! >> next) & STATE_MASK;
-      next = (PAIR_STEPS[high >>> 16]! >> next) & STATE_MASK;
+      let next = (steps[low & 0xffff]! >> state) & STATE_MASK;
+      next = (steps[low >>> 16]! >> next) & STATE_MASK;
+      next = (steps[high & 0xffff]! >> next) & STATE_MASK;
+      next = (steps[high >>> 16]! >> next) & STATE_MASK;
       if (next === STOPPED) return state === ESCAPED ? i - 1 : i;
       state = next;
     }

@@ -1,8 +1,8 @@
-import { spawn } from 'node:child_process';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { EditorWatch } from '../../storage/editor-watch';
 import { isLocked } from '../../storage/lock';
+import { loadChildProcess } from '../../storage/on-demand';
 
 const START_PATIENCE_MS = 15_000;
 const START_POLL_MS = 20;
@@ -18,13 +18,17 @@ export async function startHelper(editor: EditorWatch): Promise<void> {
   if (isLocked(userData, helperLockName(pid))) return;
 
   // The working directory must be outside the install folder, which an update replaces.
-  const helper = spawn(process.execPath, [path.join(__dirname, 'helper.js'), userData, String(pid)], {
-    cwd: userData,
-    env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },
-    detached: true,
-    stdio: 'ignore',
-    windowsHide: true,
-  });
+  const helper = loadChildProcess().spawn(
+    process.execPath,
+    [path.join(__dirname, 'helper.js'), userData, String(pid)],
+    {
+      cwd: userData,
+      env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },
+      detached: true,
+      stdio: 'ignore',
+      windowsHide: true,
+    },
+  );
   let cause: string | undefined;
   helper.on('error', (error) => (cause = error.message));
   helper.on('exit', (code, signal) => (cause = `it ended with ${signal ?? `exit code ${code}`}`));

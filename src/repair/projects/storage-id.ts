@@ -1,6 +1,6 @@
-import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import { pathOfUri } from '../../model/project';
+import { loadCrypto } from '../../storage/on-demand';
 
 /** What stays the same when a folder is renamed or moved within its disk. */
 export interface FolderIdentity {
@@ -9,7 +9,7 @@ export interface FolderIdentity {
 }
 
 function md5(text: string): string {
-  return createHash('md5').update(text).digest('hex');
+  return loadCrypto().createHash('md5').update(text).digest('hex');
 }
 
 /** The name that the desktop app gives a folder's storage. The path is as VS Code spells it, drive letter in lower case. */

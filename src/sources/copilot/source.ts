@@ -1,7 +1,6 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { FAILSAFE_SCHEMA, load as parseYaml } from 'js-yaml';
 import { readEventLog } from '../../formats/copilot/events';
 import { decodeText } from '../../formats/json/byte-source';
 import { type ChatFiles, lastModified } from '../../model/chat';
@@ -11,6 +10,7 @@ import { firstLine } from '../../model/wording';
 import { namesIn } from '../../storage/files';
 import { listedFile } from '../list-files';
 import type { Open, Source } from '../source';
+import { loadYaml } from '../../storage/on-demand';
 
 export function copilotStore(): Store {
   const home = process.env.COPILOT_HOME || path.join(os.homedir(), '.copilot');
@@ -45,8 +45,9 @@ export const copilotSource: Source = {
 };
 
 function readWorkspace({ files: [, file] }: ChatFiles, open: Open): Fields {
+  const { load, FAILSAFE_SCHEMA } = loadYaml();
   try {
-    return asFields(file && parseYaml(decodeText(open(file.path)), { schema: FAILSAFE_SCHEMA }));
+    return asFields(file && load(decodeText(open(file.path)), { schema: FAILSAFE_SCHEMA }));
   } catch {
     // The events hold all that matters: without this file only the chosen title is lost.
     return {};

@@ -1,5 +1,5 @@
-import { isMainThread } from 'node:worker_threads';
 import type { Database, SqlJsStatic, SqlValue } from 'sql.js';
+import { loadThreads } from '../on-demand';
 
 export type { Database };
 export type Items = Map<string, SqlValue>;
@@ -17,7 +17,7 @@ export function loadSqlite(): Promise<SqlJsStatic> {
 async function startSqlite(): Promise<SqlJsStatic> {
   // A short process would wait at its exit for V8 to finish optimizing code that has already run. In the editor this
   // runs in a worker, and the flags of the editor's process are left alone.
-  if (isMainThread) (await import('node:v8')).setFlagsFromString('--liftoff-only');
+  if (loadThreads().isMainThread) (await import('node:v8')).setFlagsFromString('--liftoff-only');
   const { default: initialize } = await import('sql.js/dist/sql-wasm-inline.js');
   return initialize();
 }
