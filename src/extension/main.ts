@@ -1,4 +1,5 @@
 import type * as vscode from 'vscode';
+import { chatFolderOf } from '../storage/user-data';
 import { registerBringing } from './bring/register';
 import { ChatList } from './chat-list';
 import { registerFileCommands } from './commands/file-commands';
@@ -32,7 +33,8 @@ const FEATURES = [
 
 let tracker: PaneTracker | undefined;
 
-export function activate(context: vscode.ExtensionContext): { tree: ChatTree } {
+/** What it returns is for tests that run in the extension host. */
+export function activate(context: vscode.ExtensionContext): { tree: ChatTree; chatFolder: string } {
   const place = findPlace(context);
   const engine = connectEngine(place);
   const list = new ChatList(place, engine);
@@ -46,7 +48,7 @@ export function activate(context: vscode.ExtensionContext): { tree: ChatTree } {
   context.subscriptions.push(log, list, roo, tracker, readers, pins, ...registerWindowFacts(services));
   inBackground('start', Promise.all([engine.recordEditor(), list.current(), roo.connectAll()]));
   context.subscriptions.push(...FEATURES.flatMap((register) => register(services)));
-  return { tree: new ChatTree(services) };
+  return { tree: new ChatTree(services), chatFolder: chatFolderOf(place.userData, place.storeId) };
 }
 
 export async function deactivate(): Promise<void> {

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { EMPTY_WINDOW } from '../model/store';
 
 export interface Machine {
   readonly platform: NodeJS.Platform;
@@ -65,4 +66,9 @@ export function globalStorage(userData: string): string {
 
 export function workspaceStorage(userData: string): string {
   return path.join(userData, 'User', 'workspaceStorage');
+}
+
+export function chatFolderOf(userData: string, storeId: string): string {
+  if (storeId === EMPTY_WINDOW) return path.join(globalStorage(userData), 'emptyWindowChatSessions');
+  return path.join(workspaceStorage(userData), path.basename(storeId), 'chatSessions');
 }

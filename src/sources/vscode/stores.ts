@@ -4,7 +4,7 @@ import { projectName } from '../../model/project';
 import { EMPTY_WINDOW, type Store } from '../../model/store';
 import { asFields, asText, parseJson } from '../../model/values';
 import { namesIn, readText } from '../../storage/files';
-import { globalStorage, workspaceStorage } from '../../storage/user-data';
+import { chatFolderOf, workspaceStorage } from '../../storage/user-data';
 
 const FORMER_EMPTY_WINDOW = 'no-workspace';
 
@@ -22,26 +22,12 @@ export function findVscodeStores(userData: string): Store[] {
 
 /** @param knownProject For a storage folder that does not say whose it is, or does not exist. */
 export function vscodeStore(userData: string, id: string, knownProject?: string): Store {
-  if (id === EMPTY_WINDOW) {
-    return {
-      id,
-      source: 'vscode',
-      name: 'Empty windows',
-      folder: path.join(globalStorage(userData), 'emptyWindowChatSessions'),
-      formerFolder: path.join(workspaceStorage(userData), FORMER_EMPTY_WINDOW, 'chatSessions'),
-      database: path.join(globalStorage(userData), 'state.vscdb'),
-    };
-  }
-  const root = path.join(workspaceStorage(userData), path.basename(id));
-  const project = projectOf(root) ?? knownProject;
-  return {
-    id,
-    source: 'vscode',
-    name: project === undefined ? 'Unnamed workspace' : projectName(project),
-    folder: path.join(root, 'chatSessions'),
-    database: path.join(root, 'state.vscdb'),
-    project,
-  };
+  const folder = chatFolderOf(userData, id);
+  const store = { id, source: 'vscode', folder, database: path.join(folder, '..', 'state.vscdb') } as const;
+  if (id === EMPTY_WINDOW)
+    return { ...store, name: 'Empty windows', formerFolder: chatFolderOf(userData, FORMER_EMPTY_WINDOW) };
+  const project = projectOf(path.dirname(folder)) ?? knownProject;
+  return { ...store, name: project === undefined ? 'Unnamed workspace' : projectName(project), project };
 }
 
 function isPlainFile(file: string): boolean {
