@@ -75,7 +75,7 @@ export function keyOf({ source, workspaceId, id }: ChatRef): string {
   return `${source}/${workspaceId}/${id}`;
 }
 
-export function stampOf({ files }: ChatFiles): string {
+export function stampOf({ files }: { readonly files: readonly Pick<ChatFile, 'stamp'>[] }): string {
   return files.map((file) => file.stamp).join('|');
 }
 

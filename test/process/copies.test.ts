@@ -6,7 +6,7 @@ import zlib from 'node:zlib';
 import sinon from 'sinon';
 import { DAY } from '../../src/model/time';
 import { chatLog, entry, first, idOf, indexOf, lines, numberedChats, push, START, turn } from '../support/chats';
-import { INDEX_KEY } from '../support/database';
+import { INDEX_KEY, writeDatabase } from '../support/database';
 import { promptsIn } from '../support/editor-model';
 import { readFiles, writeFiles } from '../support/files';
 import { runHere } from '../support/in-process';
@@ -52,6 +52,13 @@ describe('Safety copies', () => {
     );
     await profile.run(['undo', '--yes']);
     assert.deepEqual(promptsIn(workspace.files(), A), ['one']);
+  });
+
+  it('give back a rename that was lost with the index', async () => {
+    await writeDatabase(workspace.database, { [INDEX_KEY]: indexOf() });
+    await backUp();
+    await profile.repair();
+    assert.deepEqual(await workspace.listed(), { [A]: 'Mine' });
   });
 
   it('take neither compaction nor undone turns for a loss', async () => {

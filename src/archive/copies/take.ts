@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { type ByteSource, readRange } from '../../formats/json/byte-source';
-import type { Chat, ChatFile } from '../../model/chat';
+import { type Chat, type ChatFile, stampOf } from '../../model/chat';
 import { type ChatIndex, isValidEntry } from '../../model/chat-index';
 import { NotNowError } from '../../model/errors';
 import type { Store } from '../../model/store';
@@ -27,8 +27,7 @@ export function isCopyCurrent(userData: string, store: Store, index: ChatIndex, 
   const latest = readCopy(userData, store.id, chat.id)?.latest;
   if (!latest?.files.every(({ kept }) => isComplete(userData, kept))) return false;
   const { entry, mark } = indexPartOf(chat, index, latest);
-  const stamps = (files: readonly { stamp: string }[]) => files.map(({ stamp }) => stamp);
-  return isDeepStrictEqual([stamps(chat.files), entry, mark], [stamps(latest.files), latest.entry, latest.mark]);
+  return isDeepStrictEqual([stampOf(chat), entry, mark], [stampOf(latest), latest.entry, latest.mark]);
 }
 
 /** Brings a chat's copy up to date. The caller holds the write lock. */

@@ -2,6 +2,7 @@ import path from 'node:path';
 import { type Chat, newestFirst, stampOf } from '../../model/chat';
 import { canHeal } from '../../model/damage';
 import { SOURCE_NAMES, type Store } from '../../model/store';
+import { asFields } from '../../model/values';
 import type { Readable } from '../../sources/source';
 import { findStores, SOURCES } from '../../sources/sources';
 import { vscodeStore } from '../../sources/vscode/stores';
@@ -14,6 +15,7 @@ import {
   readCopies,
   readCopy,
   storesWithCopies,
+  type Version,
   writeCopy,
 } from './records';
 
@@ -52,15 +54,22 @@ export function weighAgainstCopies(userData: string, store: Store, chats: readon
   if (copied.size === 0) return chats;
   const weighed = chats.map((chat) => {
     const isSound = chat.turns > 0 && chat.damage.length === 0;
-    const copy =
-      copied.delete(chat.id) && !isSound && !chat.beingWritten ? readCopy(userData, store.id, chat.id) : undefined;
+    const isInOrder = chat.beingWritten || (isSound && chat.state === 'listed');
+    const copy = copied.delete(chat.id) && !isInOrder ? readCopy(userData, store.id, chat.id) : undefined;
     if (!copy || bestVersion(copy).turns === 0) return chat;
+    if (isSound) return withKeptRename(chat, copy.latest);
     return chat.files.length === 0
       ? { ...chat, state: 'orphaned' as const, copy: offerOf(copy) }
       : refill(userData, chat, copy);
   });
   const deleted = [...copied].flatMap((id) => readCopy(userData, store.id, id) ?? []).map(deletedChat);
   return [...weighed, ...deleted].sort(newestFirst);
+}
+
+/** A rename that only the index knew goes with its entry. It still holds if the chat has not changed since the copy. */
+function withKeptRename(chat: Chat, { title, entry, files }: Version): Chat {
+  const isLost = !chat.renamed && title !== chat.title && asFields(entry).title === title;
+  return isLost && stampOf({ files }) === stampOf(chat) ? { ...chat, title, renamed: true } : chat;
 }
 
 /** Marks a sound chat of which an earlier copy has turns that the chat has lost. */

@@ -161,7 +161,7 @@ describeEachRoo('Roo’s tasks', (roo) => {
     await window.repair('Repair now', null);
     await window.notification('Brought 1 chat.').waitFor();
     assert.deepEqual(readTaskFile(editor, A, 'ui_messages.json'), taskMessages('Task 1'));
-    await window.reopen('Task 1');
+    await window.command('chatRescue.reopen', chatOf(A));
     await window.expectInWebview('Finished Task 1');
     await sendToTask(window, A, 'Go on');
     await window.expectInWebview('Model answer 1');
