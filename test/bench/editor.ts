@@ -42,14 +42,19 @@ export async function activation() {
     { settings: { 'git.enabled': true }, fill: (editor) => writeFiles(editor.chatFolder(), numberedChats(13)) },
     async (window) => {
       await whenSettled(window);
-      await window.command('workbench.action.showRuntimeExtensions');
       const timeOf = async (name) => {
         const row = window.page.locator('.runtime-extensions-editor .monaco-list-row', {
           has: window.page.getByText(name, { exact: true }),
         });
         return Number(/(\d+)ms/.exec(await row.locator('.activation-time').innerText())[1]);
       };
-      reportRatio('Activation, ours / Git’s', [await timeOf('Chat Rescue'), await timeOf('Git')], '<= 1');
+      const afterReload = async () => {
+        await window.reload();
+        await eventually(() => window.command('chatRescue.refresh'));
+        await window.command('workbench.action.showRuntimeExtensions');
+        return timeOf('Chat Rescue');
+      };
+      reportRatio('Activation, ours / Git’s', await race(5, afterReload, () => timeOf('Git')), '<= 1');
     },
   );
 }

@@ -41,7 +41,7 @@ export class EngineContext {
     this.userData = place.userData;
     this.editor = new EditorWatch(place.userData, place.appPid, place.inBrowser);
     this.scanner = new StoreScanner(this.editor);
-    this.store = vscodeStore(place.userData, place.storeId);
+    this.store = { ...vscodeStore(place.userData, place.storeId), name: 'This window' };
   }
 
   /** Every store that can hold chats of this window. */

@@ -22,7 +22,7 @@ describe('Repair now', () => {
       ...DAMAGED_FILES['a torn last line'](idOf(10), ['Torn', 'Second']),
     });
     writeFiles(editor.project, { 'other.txt': '' });
-    await editor.storeKey(INDEX_KEY, indexOf(entry(idOf(1), 'Renamed'), entry(idOf(2), null)));
+    await editor.storeKey(INDEX_KEY, indexOf(entry(idOf(1), 'Renamed', { initialLocation: 'terminal' })));
     const window = await editor.open();
     await window.openFile(path.join(editor.project, 'notes.txt'), 1);
     await window.openFile(path.join(editor.project, 'other.txt'), 2);
