@@ -7,7 +7,7 @@ import type { Engine } from './engine/client';
 import type { Listing } from './engine/listing';
 import { inBackground } from './log';
 import type { Place } from './place';
-import { Queue } from './waiting';
+import { Queue } from './queue';
 
 const SETTLE_MS = 400;
 /** Scans that a change sets off take at most about this share of the time, however large the store. */

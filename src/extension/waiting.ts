@@ -23,17 +23,6 @@ export function whenFound<T>(
   });
 }
 
-/** Runs tasks one after another, in the order in which they were given. */
-export class Queue {
-  private last: Promise<unknown> = Promise.resolve();
-
-  run<T>(task: () => PromiseLike<T>): Promise<T> {
-    const result = this.last.then(task);
-    this.last = result.catch(() => undefined);
-    return result;
-  }
-}
-
 const POLL_MS = 15;
 
 /** Whether a condition that no event announces comes true in time. Only for the span of something the user asked for. */

@@ -117,7 +117,7 @@ export function allows(choice: Choice, id: string): boolean {
 }
 
 /** An intent that rewrites and removes exactly what this plan shows. */
-export function approve({ store, changes, origins, renames }: Plan): Intent {
+function approve({ store, changes, origins, renames }: Plan): Intent {
   const idsOf = (matches: (change: Change) => boolean) => changes.filter(matches).map((change) => change.id);
   return {
     storeId: store.id,

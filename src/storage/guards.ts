@@ -3,7 +3,7 @@ import { assertSettled } from './database/state-database';
 import type { EditorWatch } from './editor-watch';
 import type { Guard } from './write-door';
 
-export const CHAT_MAY_BE_OPEN = 'It may be open in a pane. Close it first.';
+const CHAT_MAY_BE_OPEN = 'It may be open in a pane. Close it first.';
 
 /** For the command line and the helper, which cannot see panes and so change nothing while the editor runs. */
 export function onceEditorHasQuit(editor: EditorWatch): Guard {

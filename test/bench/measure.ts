@@ -6,7 +6,7 @@ import { ROOT } from '../support/files';
 export const CLI = path.join(ROOT, 'dist', 'cli.js');
 const REPORT_MEMORY = ['--require', path.join(__dirname, 'report-memory.js')];
 
-export function median(values) {
+function median(values) {
   return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
 }
 

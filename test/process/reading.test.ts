@@ -9,7 +9,7 @@ import { taskFiles, taskId } from '../support/roo-tasks';
 const [A, B, C] = [1, 2, 3].map(idOf);
 const event = (type, data, more) => ({ type, data, timestamp: '2026-06-01T00:00:00Z', ...more });
 const COPILOT_CHAT = {
-  [`.copilot/session-state/${C}/workspace.yaml`]: 'cwd: /work/app\nsummary: "Agent: tidy up"\n',
+  [`.copilot/session-state/${C}/workspace.yaml`]: 'cwd: /projects/app\nsummary: "Agent: tidy up"\n',
   [`.copilot/session-state/${C}/events.jsonl`]: `${lines(
     event('user.message', { content: 'Tidy the zebra' }),
     event('user.message', { content: 'injected', source: 'skill' }),
@@ -29,7 +29,7 @@ describe('Searching', () => {
       [`${A}.jsonl`]: chatLog(A, ['first', 'Die Straße, ΟΔΟΣ, İstanbul, cafe\u0301', 'a zebra and a horse']),
       ...DAMAGED_FILES['a torn last line'](B, ['horse and zebra', 'x']),
     });
-    writeFiles(profile.tasks, taskFiles(taskId(1), 'ZEBRA crossing', '/work/app'));
+    writeFiles(profile.tasks, taskFiles(taskId(1), 'ZEBRA crossing', '/projects/app'));
     writeFiles(profile.home, COPILOT_CHAT);
     const found = async (text) =>
       (await profile.json(['search', text])).sessions.map(({ id, turn }) => `${id.slice(0, 10)}${turn}`).sort();
@@ -93,7 +93,7 @@ describe('The command line', () => {
       { ...DAMAGED_FILES['NUL padding'](A, ['secret \x1b[2J plan', 'two']) },
       { name: 'client-x' },
     );
-    writeFiles(profile.tasks, taskFiles(taskId(1), 'secret task', '/work/client-x'));
+    writeFiles(profile.tasks, taskFiles(taskId(1), 'secret task', '/projects/client-x'));
     for (const args of [
       [],
       ['--list'],

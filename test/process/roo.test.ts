@@ -25,8 +25,8 @@ describe('Roo’s tasks', () => {
   beforeEach(() => {
     profile = new Profile();
     writeFiles(profile.tasks, {
-      ...taskFiles(A, 'Fix it', '/work/app'),
-      ...taskFiles(taskId(2), 'Other', '/work/app'),
+      ...taskFiles(A, 'Fix it', '/projects/app'),
+      ...taskFiles(taskId(2), 'Other', '/projects/app'),
     });
   });
 
@@ -58,7 +58,7 @@ describe('Roo’s tasks', () => {
     const asked = { role: 'user', ts: START + 960, content: '<user_message>\nAnd then?\n</user_message>' };
     writeFiles(profile.tasks, {
       [MESSAGES]: JSON.stringify([RESUME, later]),
-      [MODEL]: JSON.stringify([...modelHistory('Fix it', '/work/app'), asked]),
+      [MODEL]: JSON.stringify([...modelHistory('Fix it', '/projects/app'), asked]),
     });
     await profile.repair();
     assert.deepEqual(said(), [...SAID, 'And then?']);
@@ -68,11 +68,11 @@ describe('Roo’s tasks', () => {
     remove(ITEM);
     assert.equal((await profile.states())[A], 'unlisted');
     await profile.repair();
-    assert.deepEqual(read(ITEM), { ...historyItem(A, 'Fix it', '/work/app'), cacheWrites: 0, cacheReads: 0 });
+    assert.deepEqual(read(ITEM), { ...historyItem(A, 'Fix it', '/projects/app'), cacheWrites: 0, cacheReads: 0 });
   });
 
   it('lose a placeholder title, in Roo’s index too, and keep their links', async () => {
-    const placeholder = historyItem(A, 'Aufgabe #1 (Unvollständig)', '/work/app', { childIds: ['c'] });
+    const placeholder = historyItem(A, 'Aufgabe #1 (Unvollständig)', '/projects/app', { childIds: ['c'] });
     writeFiles(profile.tasks, {
       [ITEM]: JSON.stringify(placeholder),
       '_index.json': JSON.stringify({ version: 1, entries: [placeholder] }),
@@ -98,7 +98,7 @@ describe('Roo’s tasks', () => {
 
   it('are found under customStoragePath', async () => {
     const custom = path.join(profile.home, 'elsewhere');
-    writeFiles(path.join(custom, 'tasks'), taskFiles(taskId(3), 'Custom', '/work/app'));
+    writeFiles(path.join(custom, 'tasks'), taskFiles(taskId(3), 'Custom', '/projects/app'));
     writeFiles(profile.userData, {
       'User/settings.json': `\ufeff{\r\n  // mine\r\n  "roo-cline.customStoragePath": ${JSON.stringify(custom)},\r\n}`,
     });

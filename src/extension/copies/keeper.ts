@@ -6,7 +6,7 @@ import { inBackground, log } from '../log';
 import { showInfo, showWarning } from '../messages';
 import type { Services } from '../services';
 import { changeSetting, setting } from '../settings';
-import { Queue } from '../waiting';
+import { Queue } from '../queue';
 
 const SOON_MS = 1500;
 const TOLD_KEY = 'toldOfSafetyCopies';

@@ -7,7 +7,7 @@ const ORDINALS = ['First', 'Second', 'Third', 'Fourth', 'Fifth', 'Sixth', 'Seven
 const TAB_PATIENCE_MS = 3000;
 
 export const MAX_COLUMNS = ORDINALS.length;
-export const tabEvents = [tabGroups.onDidChangeTabs, tabGroups.onDidChangeTabGroups];
+const tabEvents = [tabGroups.onDidChangeTabs, tabGroups.onDidChangeTabGroups];
 
 export function allTabs(): vscode.Tab[] {
   return tabGroups.all.flatMap((group) => group.tabs);

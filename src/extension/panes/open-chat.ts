@@ -7,7 +7,7 @@ import { canOpenByUri, chatTabs, mayShow, moveActiveChatToSidePanel, openChatTab
 import { confirm, quoted } from '../messages';
 import type { RooAdapter, TabPlace, TaskToOpen } from '../roo/adapter';
 import type { Services } from '../services';
-import { Queue } from '../waiting';
+import { Queue } from '../queue';
 import { closeEmptyGroups, whenTab } from './layout';
 
 export type Destination = { readonly side: true } | ({ readonly side: false } & Partial<TabPlace>);

@@ -11,7 +11,7 @@ import { openChat } from '../panes/open-chat';
 import { LABEL_PREFIX } from '../roo/panes';
 import { rooTabs } from '../roo/view-type';
 import type { Services } from '../services';
-import { Queue } from '../waiting';
+import { Queue } from '../queue';
 import type { RevivedTabs } from './revived-tabs';
 
 const MESSAGE_MS = 15_000;

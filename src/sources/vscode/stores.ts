@@ -1,8 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { parse } from 'jsonc-parser';
 import { projectName } from '../../model/project';
 import { EMPTY_WINDOW, type Store } from '../../model/store';
-import { asFields, asText, parseJson } from '../../model/values';
+import { asFields, asText } from '../../model/values';
 import { namesIn, readText } from '../../storage/files';
 import { chatFolderOf, workspaceStorage } from '../../storage/user-data';
 
@@ -36,7 +37,7 @@ function isPlainFile(file: string): boolean {
 
 function projectOf(root: string): string | undefined {
   try {
-    const { folder, workspace } = asFields(parseJson(readText(path.join(root, 'workspace.json'))));
+    const { folder, workspace } = asFields(parse(readText(path.join(root, 'workspace.json')) ?? ''));
     return asText(folder ?? workspace);
   } catch {
     // Only the name is lost here. If the chats are unreadable too, their scan says so.

@@ -10,7 +10,7 @@ const SCHEMA =
 let library: Promise<SqlJsStatic> | undefined;
 
 /** Starting SQLite costs more than checking an unchanged store, so it waits until it is needed. */
-export function loadSqlite(): Promise<SqlJsStatic> {
+function loadSqlite(): Promise<SqlJsStatic> {
   return (library ??= startSqlite());
 }
 

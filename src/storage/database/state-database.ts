@@ -71,7 +71,7 @@ export function assertSettled(file: string): void {
   if (isUnsettled(file)) throw new NotNowError(UNSETTLED);
 }
 
-export function valueChanges(before: ReadonlyMap<string, unknown>, edits: Edits): ValueChange[] {
+function valueChanges(before: ReadonlyMap<string, unknown>, edits: Edits): ValueChange[] {
   return Array.from(edits, ([id, after]) => ({ id, before: before.get(id), after }));
 }
 

@@ -91,6 +91,7 @@ describe('An index that the command line rebuilt', () => {
     writeFiles(editor.chatFolder(), files);
     await editor.storeKey(INDEX_KEY, (await workspace.keys())[INDEX_KEY]);
     const window = await editor.open();
-    await eventually(() => window.expectHistory(titles));
+    // Before 1.109 the list also has the side panel's own empty chat.
+    await window.expectHistory(minorVersion() < 109 ? [...titles, 'New Chat'] : titles);
   });
 });
