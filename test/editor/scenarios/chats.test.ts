@@ -5,7 +5,6 @@ import { chatLog, entry, first, idOf, indexOf, lines, numberedChats } from '../.
 import { INDEX_KEY } from '../../support/database';
 import { readFiles, ROOT, writeFiles } from '../../support/files';
 import { Profile } from '../../support/profile';
-import { eventually } from '../../support/wait';
 import { minorVersion } from '../support/code-server';
 import { whenRecorded } from '../support/roo';
 import { useEditors } from '../support/suite';
