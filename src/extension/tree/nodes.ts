@@ -117,7 +117,9 @@ function withSubtasks(chats: readonly Chat[], leaf: (chat: Chat) => ChatNode): C
   const place = (chat: Chat): ChatNode[] => {
     if (placed.has(chat)) return [];
     placed.add(chat);
-    return [{ ...leaf(chat), children: (subtasks.get(keyOf(chat)) ?? []).toReversed().flatMap(place) }];
+    const children = (subtasks.get(keyOf(chat)) ?? []).toReversed().flatMap(place);
+    // The editor keeps a row folded that it knew without children, so a parent gets another id.
+    return [children.length > 0 ? { ...leaf(chat), id: `parent/${keyOf(chat)}`, children } : leaf(chat)];
   };
   return [...chats.filter((chat) => !keys.has(parentKey(chat))).flatMap(place), ...chats.flatMap(place)];
 }

@@ -46,6 +46,10 @@ describeEachRoo('Restoring Roo’s panes', (roo) => {
   it('brings three tabs and the side bar back over five kills, with no model request, and a task then continues', async function () {
     this.timeout(400_000);
     let { editor, window } = await openProject();
+    // The browser holds Roo's API key, and is sure to have written it to disk only after a clean quit.
+    await editor.quit();
+    window = await editor.open();
+    await window.openFile(path.join(editor.project, 'notes.txt'));
     await showInSidebar(window, SIDE);
     await openWithRoo(window, C, 2);
     await openWithRoo(window, A, 2);
@@ -82,7 +86,6 @@ describeEachRoo('Restoring Roo’s panes', (roo) => {
     assert.equal(model.requests, 0);
     await window.expectInWebview('Finished Task 2');
 
-    await useModel(window, model);
     await sendToTask(window, B, 'Go on');
     await window.expectInWebview('Model answer 1');
     await eventually(() =>

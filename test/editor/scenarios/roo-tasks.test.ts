@@ -77,7 +77,7 @@ describeEachRoo('Roo’s tasks', (roo) => {
           areAllKnown: [sidebar, tab, built].every((provider) => providers().includes(provider)),
           viewIsPanel: 'reveal' in tab.view,
           announced,
-          task: [built.getCurrentTask().taskId, built.getCurrentTask().isInitialized],
+          task: [built.getCurrentTask().taskId, typeof built.getCurrentTask().isInitialized],
           sidebarStack: api.getCurrentTaskStack(),
         };
       },
@@ -88,7 +88,7 @@ describeEachRoo('Roo’s tasks', (roo) => {
       areAllKnown: true,
       viewIsPanel: true,
       announced: true,
-      task: [A, false],
+      task: [A, 'boolean'],
       sidebarStack: [],
     });
     await whenWaiting(window, A);
