@@ -109,7 +109,7 @@ class Provider extends EventEmitter {
 }
 
 exports.activate = (context) => {
-  const values = { mode: 'code', currentApiConfigName: 'default' };
+  const values = { mode: 'code', currentApiConfigName: 'default', ...context.globalState.get('configured') };
   const contextProxy = { values, setValue: async (key, value) => void (values[key] = value) };
   const outputChannel = vscode.window.createOutputChannel('Roo Code');
   const sidebar = new Provider(context, outputChannel, 'sidebar', contextProxy);
@@ -132,7 +132,7 @@ exports.activate = (context) => {
     on: (event, listener) => sidebar.on(event, listener),
     getCurrentTaskStack: () => (sidebar.task ? [sidebar.task.taskId] : []),
     getConfiguration: () => values,
-    setConfiguration: async (changes) => void Object.assign(values, changes),
+    setConfiguration: (changes) => context.globalState.update('configured', Object.assign(values, changes)),
     async resumeTask(id) {
       await vscode.commands.executeCommand('roo-cline.SidebarProvider.focus');
       await sidebar.showTaskWithId(id);
