@@ -25,6 +25,7 @@ import {
   STOPPED,
   TRUE,
 } from './byte-tables';
+import { leaveWindow, takeWindow } from './windows';
 import { keyAt } from './keys';
 
 export const END = -1;
@@ -60,11 +61,16 @@ export class JsonScanner {
     end = source.size,
     windowBytes = WINDOW_BYTES,
   ) {
-    this.bytes = Buffer.allocUnsafe(Math.max(Math.min(windowBytes, end - start), LOOKAHEAD) + PADDING);
+    this.bytes = takeWindow(Math.max(Math.min(windowBytes, end - start), LOOKAHEAD) + PADDING);
     this.words = new DataView(this.bytes.buffer, this.bytes.byteOffset, this.bytes.length);
     this.base = start;
     this.end = end;
     this.slide(0);
+  }
+
+  /** Ends the scan, and leaves the window to the next scanner. */
+  close(): void {
+    leaveWindow(this.bytes);
   }
 
   get position(): number {

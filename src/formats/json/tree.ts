@@ -123,6 +123,7 @@ export function readDocument(source: ByteSource, shape: Shape): JsonDocument {
   const hasByteOrderMark = scanner.acceptByteOrderMark();
   const reader = new TreeReader(scanner);
   const torn = !isValidJson(() => reader.read(shape)) || scanner.peek() !== END;
+  scanner.close();
   const { root, unfinished, wholeUpTo } = reader;
   return { root, unfinished, wholeUpTo, torn, hasByteOrderMark };
 }

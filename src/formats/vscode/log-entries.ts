@@ -38,7 +38,7 @@ export function* readLogItems(source: ByteSource): Generator<LogItem> {
     const damage = judgeGap(gap, afterEntry, atEnd);
     if (atEnd) {
       if (damage) yield { type: 'fault', damage };
-      return;
+      return scanner.close();
     }
 
     const { position: start, lineBreaks } = scanner;
