@@ -173,7 +173,9 @@ export async function repairNow() {
   );
   const ours = withLostChats(async (window) => {
     await window.repair('Repair now');
-    return timed(() => eventually(() => window.notification('Listed 50 chats').waitFor({ timeout: 100 })));
+    // A locator would search the whole page at each look, and so slow down what it is timing.
+    const isDone = () => document.querySelector('.notifications-toasts')?.textContent.includes('Listed 50 chats');
+    return timed(() => window.page.waitForFunction(isDone, undefined, { polling: 50 }));
   });
   reportRatio('50 chats, opened and closed one by one / “Repair now”', await race(3, oneByOne, ours), '>= 2');
 }
