@@ -51,7 +51,7 @@ export function repairNow(services: Services, plans: readonly Plan[]): Thenable<
     const report = () => progress.report({ increment: 100 / listings.length });
     const reasons = await services.list.holdDuring(() => relist(services, listings, token, report));
 
-    const { chats } = await services.list.rescan();
+    const { chats } = services.list;
     const titles = new Map(chats.filter(({ state }) => state === 'listed').map(({ id, title }) => [id, title]));
     const listed = listings.filter(({ id, title, reason }) =>
       reason === 'outdated' ? titles.get(id) === title : titles.has(id),
