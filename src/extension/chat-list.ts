@@ -31,7 +31,6 @@ export class ChatList implements vscode.Disposable {
   private firstScan: Promise<Listing> | undefined;
   private timer: NodeJS.Timeout | undefined;
   private delay = SETTLE_MS;
-  private holds = 0;
 
   constructor(
     place: Place,
@@ -63,19 +62,7 @@ export class ChatList implements vscode.Disposable {
     return this.scans.run(() => this.scan(true));
   }
 
-  /** Follows no changes during work that makes many, since scanning after each would slow the editor down. */
-  async holdDuring<T>(work: () => Promise<T>): Promise<T> {
-    this.holds++;
-    try {
-      return await work();
-    } finally {
-      this.holds--;
-      this.rescanSoon();
-    }
-  }
-
   rescanSoon(): void {
-    if (this.holds > 0) return;
     this.timer ??= setTimeout(() => {
       this.timer = undefined;
       inBackground('scan', this.rescan());

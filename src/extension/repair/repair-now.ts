@@ -49,7 +49,7 @@ export function repairNow(services: Services, plans: readonly Plan[]): Thenable<
       .flatMap(({ changes }) => changes)
       .filter((change): change is ListChange => change.kind === 'list' && !change.entry.isEmpty);
     const report = () => progress.report({ increment: 100 / listings.length });
-    const reasons = await services.list.holdDuring(() => relist(services, listings, token, report));
+    const reasons = await relist(services, listings, token, report);
 
     const { chats } = services.list;
     const titles = new Map(chats.filter(({ state }) => state === 'listed').map(({ id, title }) => [id, title]));
