@@ -169,7 +169,9 @@ export class CodeServer {
       '--disable-workspace-trust',
       '--ignore-last-opened',
     ];
-    const env = { ...environment(), HOME: this.root, DRIVER_SOCKETS: this.sockets, ...this.env };
+    // A page's goodbye can get lost, and its extension host would then wait hours for the page to come back.
+    const grace = { CODE_SERVER_RECONNECTION_GRACE_TIME: '8' };
+    const env = { ...environment(), ...grace, HOME: this.root, DRIVER_SOCKETS: this.sockets, ...this.env };
     const access = ['--bind-addr', `127.0.0.1:${this.port}`, '--auth', 'none', '--enable-proposed-api', DRIVER];
     this.server = spawn(PROGRAM, [...places, ...quiet, ...access], { env, stdio: 'ignore' });
 
