@@ -11,7 +11,7 @@ import { writeSession } from '../../src/formats/vscode/write-session';
 import { turnsOf } from '../../src/model/transcript';
 import { chatLog, first, idOf, lines, push, session, set, START, turn } from '../support/chats';
 import { loadAsEditor } from '../support/editor-model';
-import { FORMS, runs, someTurns } from '../support/properties';
+import { entriesFor, FORMS, runs, someTurns } from '../support/properties';
 import { taskMessages } from '../support/roo-tasks';
 
 const ID = idOf(1);
@@ -79,6 +79,15 @@ describe('Reading a VS Code chat', () => {
       assertHasTurns(healedTurns(torn, 'log'), turns, (n) => spans[n][1] <= from || spans[n][0] > lineEnd);
     };
     fc.assert(fc.property(someTurns, fc.nat(), fc.boolean(), check), runs(600));
+  });
+
+  it('keeps later answers, and puts none on the wrong turn, when any one line is missing', () => {
+    const turns = [false, true, true].map((isStreamed, n) => ({ isStreamed, whole: turn(`Turn ${n}`) }));
+    const entries = turns.flatMap((one, n) => entriesFor(one, n).map((entry) => ({ entry, n })));
+    for (const lost of entries) {
+      const text = lines(first(ID), ...entries.filter((one) => one !== lost).map(({ entry }) => entry));
+      assertHasTurns(healedTurns(text, 'log'), turns, (n) => n !== lost.n);
+    }
   });
 
   it('keeps one of a turn that was written again after its first write failed', () => {

@@ -1,6 +1,7 @@
 import type { Damage } from '../../model/damage';
+import { asFields } from '../../model/values';
 import type { ByteSource } from '../json/byte-source';
-import { fieldsOf, itemsOf, type JsonArray, type JsonNode, type JsonObject, opened } from '../json/tree';
+import { fieldsOf, itemsOf, type JsonArray, type JsonNode, type JsonObject, opened, valueOf } from '../json/tree';
 import { type LogEntry, PUSH, readLogItems, REPLACE, SET, UNSET, valueOfEntry } from './log-entries';
 import { isTurnsPath, type Path } from './shape';
 import { salvageTurns } from './torn-turns';
@@ -14,6 +15,8 @@ export interface RawSession {
   /** The turns that the log shows being removed, which is the user's doing and no loss. */
   readonly removed: readonly JsonNode[];
 }
+
+const PENDING = 0;
 
 type Container = JsonObject | JsonArray;
 
@@ -45,7 +48,8 @@ class Replay implements RawSession {
       this.started = true;
     }
     // An entry that fails because of earlier damage is no damage of its own.
-    if (!this.edit(entry) && !this.gap) this.damage.add('bad-entry');
+    if (this.edit(entry) || this.gap) return;
+    if (!this.makeUpForMissingLine(entry) || !this.edit(entry)) this.damage.add('bad-entry');
   }
 
   salvage(entry: LogEntry, source: ByteSource, start: number, end: number): void {
@@ -60,6 +64,20 @@ class Replay implements RawSession {
     this.damage.add('torn');
     this.lostBytes += torn.lostBytes;
     this.started = true;
+  }
+
+  /**
+   * A write that failed outright leaves no tear, and later entries then aim past the last turn. They are meant for that
+   * turn if it is still waiting for its answer, and otherwise for the one that was lost.
+   */
+  private makeUpForMissingLine({ path: [key, index] = [] }: LogEntry): boolean {
+    if (key !== 'requests' || typeof index !== 'number') return false;
+    const turns = this.turns();
+    const last = fieldsOf(turns.at(-1));
+    const isWaiting = last && !last.has('result') && asFields(valueOf(last.get('modelState'))).value === PENDING;
+    if (!isWaiting || index < turns.length || !isIndexFor(turns, index)) return false;
+    turns.splice(-1, 0, ...Array.from({ length: index + 1 - turns.length }, () => undefined));
+    return true;
   }
 
   private replace(value: JsonNode | undefined): void {
