@@ -103,6 +103,7 @@ describeEachRoo('Restoring Roo’s panes', (roo) => {
     await openWithRoo(window, A, 2);
     await openWithRoo(window, B, 2);
     await showInSidebar(window, SIDE);
+    await workIn(editor, window, B);
     await whenRecorded(editor, [A, B, SIDE]);
     await window.reload();
     await restored(window);

@@ -126,7 +126,7 @@ describeEachRoo('Roo’s tasks', (roo) => {
     await eventually(() => assert.match(readTaskFile(editor, A, 'ui_messages.json').at(-1).ask, /^resume_/));
     assert.deepEqual(readTaskFile(editor, A, 'history_item.json').childIds, [D]);
     // A torn message list.
-    await window.rightClick('Task 2', 'Open in side panel');
+    await window.start('chatRescue.reopenInSideBar', chatOf(B));
     await window.confirm('Heal and open');
     await expectPanes(window, [[A, C]], B);
     await whenWaiting(window, B);

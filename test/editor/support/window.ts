@@ -98,7 +98,23 @@ export class EditorWindow {
       await this.row(title).click({ button: 'right' });
       await item.hover({ timeout: 2000 });
     });
+    // It ends with an error when the page closes.
+    this.answering ??= this.answerWhenRowIsLost().catch(() => {});
+    this.lastRightClicked = title;
     await this.page.keyboard.press('Enter');
+  }
+
+  /**
+   * While it redraws a tree, the editor gives a menu's command no row, and the command then asks for the chat. That is
+   * answered only twice in a window, so that a menu that never passes its row still fails a test.
+   */
+  async answerWhenRowIsLost() {
+    const question = this.page.getByPlaceholder('Choose a chat', { exact: true });
+    for (let answers = 0; answers < 2; answers++) {
+      await question.waitFor({ timeout: 0 });
+      await this.choose(this.lastRightClicked);
+      await question.waitFor({ state: 'hidden' });
+    }
   }
 
   /** Runs "Repair chat index", or answers the preview that is already showing. */
