@@ -91,7 +91,8 @@ export class RooPanes {
       this.recency.set(pane, ++this.clock);
       this.onChange();
     };
-    this.recency.set(pane, 0);
+    // A pane that has just appeared has just been used, though we were not yet listening.
+    this.recency.set(pane, ++this.clock);
     for (const event of TASK_EVENTS) pane.on(event, touch);
     if (isProvider(pane)) panelOf(pane)?.onDidChangeViewState(({ webviewPanel }) => webviewPanel.active && touch());
   }

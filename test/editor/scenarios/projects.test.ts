@@ -46,14 +46,14 @@ describe('Chats that follow their project', () => {
     });
     window = await editor.open(workspace);
     await eventually(async () => {
-      // The editor can miss a workspace file as it starts, and reads it again when it changes.
-      fs.appendFileSync(workspace, ' ');
-      await eventually(
-        async () => assert.equal(await window.run((vscode) => vscode.workspace.workspaceFolders.length), 2),
-        2000,
-      );
-    });
-    await window.answer('of this project', 'Bring them over');
+      // The editor can miss a workspace file as it starts, and restarts the extension host if it finds it later.
+      const folders = await window.run((vscode) => vscode.workspace.workspaceFolders?.length).catch(() => 0);
+      if (folders !== 2) await window.reloadPage();
+      assert.equal(folders, 2);
+    }, 90_000);
+    await window.showTree();
+    await window.tree.getByText('From “').first().waitFor();
+    await window.start('chatRescue.bringEarlier');
     await window.repair('Repair now', null);
     await window.notification('Brought 2 chats, listed 2 chats.').waitFor();
     await window.expectHistory(['Chat 1', 'Chat 2']);

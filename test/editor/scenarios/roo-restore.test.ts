@@ -10,6 +10,7 @@ import {
   expectPanes,
   openWithRoo,
   readTaskFile,
+  recordedPanes,
   sendToTask,
   showInSidebar,
   tasksFolder,
@@ -100,11 +101,19 @@ describeEachRoo('Restoring Roo’s panes', (roo) => {
 
   it('restores after a reload, the death of the extension host and a clean quit, but not a tab that was closed', async () => {
     let { editor, window } = await openProject();
+    await showInSidebar(window, SIDE);
     await openWithRoo(window, A, 2);
     await openWithRoo(window, B, 2);
-    await showInSidebar(window, SIDE);
-    await workIn(editor, window, B);
-    await whenRecorded(editor, [A, B, SIDE]);
+    await eventually(() =>
+      assert.deepEqual(
+        recordedPanes(editor).map(({ chatId, tab }) => [chatId, tab?.column]),
+        [
+          [A, 2],
+          [B, 2],
+          [SIDE, undefined],
+        ],
+      ),
+    );
     await window.reload();
     await restored(window);
     await expectPanes(window, [['notes.txt'], [A, B]], SIDE);

@@ -121,7 +121,7 @@ export function sendToTask(window, id, text) {
   );
 }
 
-function recordedPanes(editor, field = 'panes') {
+export function recordedPanes(editor, field = 'panes') {
   const records = Object.values(readFiles(path.join(editor.userData, 'chat-rescue', 'panes')));
   return records.flatMap((text) => JSON.parse(text)[field]);
 }

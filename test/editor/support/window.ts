@@ -29,6 +29,11 @@ export class EditorWindow {
     return this.load(() => this.start('workbench.action.reloadWindow'));
   }
 
+  /** Works without a living extension host. */
+  reloadPage() {
+    return this.load(() => this.page.reload());
+  }
+
   /** The editor starts a new one by itself. */
   killExtensionHost() {
     return this.load(() => process.kill(Number.parseInt(path.basename(this.socket), 10), 'SIGKILL'));
