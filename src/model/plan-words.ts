@@ -35,6 +35,7 @@ const UNLIST_REASONS = {
 export const VERBS: Readonly<Record<Change['kind'], { readonly todo: string; readonly done: string }>> = {
   bring: { todo: 'bring', done: 'brought' },
   heal: { todo: 'heal', done: 'healed' },
+  settle: { todo: 'settle', done: 'settled' },
   list: { todo: 'list', done: 'listed' },
   unlist: { todo: 'unlist', done: 'unlisted' },
   mark: { todo: 'mark', done: 'marked' },
@@ -50,6 +51,8 @@ export function explainChange(change: Change): string {
       return `it was ${change.mark.archived ? 'archived' : 'pinned'} where it came from`;
     case 'bring':
       return `${count(change.turns, 'turn')}, ${ORIGINS[change.origin.from]}${RELATIONS[change.relation]}`;
+    case 'settle':
+      return `opening it would put old text back into ${count(change.edits, 'file')}, so its undecided edits there are marked as kept`;
     case 'heal': {
       const lost = change.lostBytes > 0 ? `, not ${byteSize(change.lostBytes)} without a whole turn` : '';
       return `${describeDamage(change.damage)}; recovers ${count(change.turns, 'turn')}${lost}`;

@@ -46,8 +46,14 @@ export interface BringChange extends ChatChange {
   readonly turns: number;
 }
 
+/** Marks undecided edits as kept where their file has changed since, so that VS Code does not put the old text back. */
+export interface SettleChange extends ChatChange {
+  readonly kind: 'settle';
+  readonly edits: number;
+}
+
 export type IndexChange = ListChange | UnlistChange | MarkChange;
-export type Change = IndexChange | HealChange | BringChange;
+export type Change = IndexChange | HealChange | BringChange | SettleChange;
 
 /** Why nothing is written in a store. `not-now` passes by itself or once the editor has quit. */
 export interface Obstacle {
@@ -62,6 +68,7 @@ export type Choice = 'all' | readonly string[];
 export interface Intent {
   readonly storeId: string;
   readonly heal: Choice;
+  readonly settle: Choice;
   readonly removeOrphans: Choice;
   readonly removeEmpty: Choice;
   readonly bring: readonly Origin[];
@@ -109,7 +116,7 @@ export function obstaclesOf({ obstacle, failed }: Outcome): Obstacle[] {
 }
 
 export function defaultIntent(storeId: string): Intent {
-  return { storeId, heal: 'all', removeOrphans: [], removeEmpty: [], bring: [], renames: [] };
+  return { storeId, heal: 'all', settle: 'all', removeOrphans: [], removeEmpty: [], bring: [], renames: [] };
 }
 
 export function allows(choice: Choice, id: string): boolean {
@@ -122,6 +129,7 @@ function approve({ store, changes, origins, renames }: Plan): Intent {
   return {
     storeId: store.id,
     heal: idsOf((change) => change.kind === 'heal'),
+    settle: idsOf((change) => change.kind === 'settle'),
     removeOrphans: idsOf((change) => change.kind === 'unlist' && change.reason === 'orphaned'),
     removeEmpty: idsOf((change) => change.kind === 'unlist' && change.reason === 'empty'),
     bring: origins,
@@ -131,7 +139,7 @@ function approve({ store, changes, origins, renames }: Plan): Intent {
 }
 
 export function changesIndex(change: Change): change is IndexChange {
-  return change.kind !== 'heal' && change.kind !== 'bring';
+  return change.kind === 'list' || change.kind === 'unlist' || change.kind === 'mark';
 }
 
 /** The damaged and orphaned chats that the plan leaves as they are. */

@@ -21,6 +21,7 @@ import { bringChat, healChat, nameNewStore, prepareStore } from './chat-writes';
 import type { Diagnosis } from './diagnose';
 import { examine } from './examine';
 import { entriesAfter, entryEdits, markEdits, obstacleTo, planRepair } from './plan';
+import { planSettling, settleEdits } from './settle-edits';
 import { verifier } from './verify';
 
 export interface ApplyOptions extends ScanOptions {
@@ -108,7 +109,8 @@ class StoreRepair {
         store,
         changes.flatMap((change) => (changesIndex(change) ? [] : (chats.get(change.id) ?? []))),
       );
-      for (const change of changes) {
+      for (const change of [...planSettling(store, job.intent, changes), ...changes]) {
+        if (change.kind === 'settle') this.attempt(change, () => settleEdits(door, store, change.id));
         if (change.kind === 'heal') this.attempt(change, () => healChat(door, store, chats.get(change.id)!));
         if (change.kind === 'bring' && !this.attempt(change, () => bringChat(door, store, arrivals.get(change.id)!)))
           arrivals.delete(change.id);

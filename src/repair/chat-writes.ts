@@ -12,7 +12,7 @@ import type { WriteDoor } from '../storage/write-door';
 import type { Arrival } from './bring/arrival';
 
 /** Writes files of a chat, unless they have changed since the scan that found it. */
-function writeChatFiles(
+export function writeChatFiles(
   door: WriteDoor,
   store: Store,
   chat: Pick<Chat, 'id' | 'files'>,

@@ -8,6 +8,7 @@ import { exceptOpenChats } from '../storage/guards';
 import { throughDoor } from '../storage/write-door';
 import { pinRename } from './chat-writes';
 import { examineOne } from './examine';
+import { settleEdits } from './settle-edits';
 
 /** A chat as it is now. Only one that is `ready` may be opened in its assistant. */
 export interface Clearance {
@@ -20,6 +21,8 @@ export interface Clearance {
 export interface HandOver {
   readonly ids: readonly string[];
   readonly openChatIds: readonly string[];
+  /** The project's files that have unsaved changes in the editor. */
+  readonly unsavedFiles: readonly string[];
   /** Titles that the index has lost, or that came from another workspace. */
   readonly renames?: Intent['renames'];
 }
@@ -29,11 +32,14 @@ function isSafeToOpen(chat: Chat | undefined): boolean {
   return chat !== undefined && chat.turns > 0 && chat.damage.length === 0 && !chat.beingWritten;
 }
 
-/** Checks chats afresh and keeps a copy of each, since an assistant destroys some damaged chats on opening them. */
+/**
+ * Checks chats afresh and keeps a copy of each, since an assistant destroys some damaged chats on opening them. What
+ * else opening would spoil, a rename or a project's file, is made safe too.
+ */
 export function clearForHandOver(
   scanner: StoreScanner,
   store: Store,
-  { ids, openChatIds, renames = [] }: HandOver,
+  { ids, openChatIds, unsavedFiles, renames = [] }: HandOver,
   options?: ScanOptions,
 ): Promise<Clearance[]> {
   return throughDoor(scanner.userData, 'upkeep', exceptOpenChats(openChatIds), async (door) => {
@@ -48,10 +54,12 @@ export function clearForHandOver(
       try {
         // A damaged chat is copied too: if it is open somewhere, closing it can delete it.
         if (chat.turns > 0 && isWritable(chat)) takeCopy(door.userData, store, index, chat);
+        if (!isSafeToOpen(chat) || openChatIds.includes(chat.id)) continue;
+        if (chat.source === 'vscode') settleEdits(door, store, chat.id, unsavedFiles);
         const title = chat.renamed
           ? chat.title
           : renames.find(({ id, title }) => id === chat.id && title !== chat.title)?.title;
-        if (!isSafeToOpen(chat) || title === undefined || openChatIds.includes(chat.id)) continue;
+        if (title === undefined) continue;
         pinRename(door, store, chat, title);
         pinned = true;
       } catch (error) {

@@ -4,6 +4,7 @@ import type { ScanOptions, StoreScanner } from '../sources/store-scanner';
 import { resolveArrivals } from './bring/resolve';
 import { examine } from './examine';
 import { planRepair } from './plan';
+import { planSettling } from './settle-edits';
 
 export interface Request extends Job {
   /** Narrows a store that all projects share to the chats of some. */
@@ -25,7 +26,8 @@ export async function planJobs(
   for (const [n, { intent, includes }] of jobs.entries()) {
     const diagnosis = diagnoses[n]!;
     const arrivals = await resolveArrivals(scanner, diagnosis, intent.bring);
-    plans.push(planRepair({ ...diagnosis, chats: diagnosis.chats.filter(includes ?? Boolean) }, intent, arrivals));
+    const plan = planRepair({ ...diagnosis, chats: diagnosis.chats.filter(includes ?? Boolean) }, intent, arrivals);
+    plans.push({ ...plan, changes: [...planSettling(plan.store, intent, plan.changes), ...plan.changes] });
   }
   return plans;
 }

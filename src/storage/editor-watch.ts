@@ -40,11 +40,11 @@ export class EditorWatch {
   ) {
     this.isServer = inBrowser || isServer(userData);
     this.lock = path.join(userData, 'code.lock');
-    for (const pid of [knownPid, recentlyClosingPid(userData)]) if (pid) this.seen.add(pid);
+    for (const pid of [recentlyClosingPid(userData), knownPid]) if (pid) this.seen.add(pid);
     this.isRunning();
   }
 
-  /** The app's process, where it runs and can be told. */
+  /** The process of the app's newest run, where it runs and can be told. The run before it may still be quitting. */
   get pid(): number | undefined {
     return this.isRunning() ? [...this.seen].at(-1) : undefined;
   }

@@ -56,7 +56,7 @@ async function reopen(services: Services, chat: Chat, to: Destination): Promise<
 }
 
 async function heal(services: Services, chat: Chat): Promise<void> {
-  const plans = await services.engine.plan({ heal: [chat.id] });
+  const plans = await services.engine.plan({ heal: [chat.id], settle: [chat.id] });
   const plan = plans.find(({ store }) => store.id === chat.workspaceId);
   const change = plan?.changes.find(({ kind }) => kind === 'heal');
   if (!plan || !change) throw new Error(plan?.obstacle?.message ?? 'The chat has changed. Try again.');

@@ -17,7 +17,7 @@ export interface Import {
   readonly origin: Origin;
 }
 
-export interface Wishes extends Partial<Pick<Intent, 'heal' | 'removeOrphans' | 'removeEmpty'>> {
+export interface Wishes extends Partial<Pick<Intent, 'heal' | 'settle' | 'removeOrphans' | 'removeEmpty'>> {
   readonly imports?: readonly Import[];
 }
 

@@ -8,6 +8,7 @@ import { confirm, quoted } from '../messages';
 import type { RooAdapter, TabPlace, TaskToOpen } from '../roo/adapter';
 import type { Services } from '../services';
 import { Queue } from '../queue';
+import { unsavedFiles } from '../unsaved-files';
 import { closeEmptyGroups, whenTab } from './layout';
 
 export type Destination = { readonly side: true } | ({ readonly side: false } & Partial<TabPlace>);
@@ -47,9 +48,10 @@ export function openChat(services: Services, chat: Chat, request: OpenRequest): 
     const [clearance] = await engine.clearForHandOver(chat.workspaceId, {
       ids: [chat.id],
       openChatIds: await tracker.openChatIds(),
+      unsavedFiles: unsavedFiles(),
     });
     if (clearance?.obstacle)
-      throw new Error(`No safety copy could be made, so it was not opened. ${clearance.obstacle.message}`);
+      throw new Error(`It could not be made safe to open, so it was not opened. ${clearance.obstacle.message}`);
     if (!clearance?.chat || clearance.chat.files.length === 0) return { status: 'gone' };
     if (!clearance.ready) return { status: 'unsafe', chat: clearance.chat };
 

@@ -9,6 +9,7 @@ const ICONS: Readonly<Record<Change['kind'], string>> = {
   list: 'add',
   unlist: 'remove',
   heal: 'tools',
+  settle: 'check',
   bring: 'cloud-download',
   mark: 'archive',
 };

@@ -4,6 +4,7 @@ import { type Change, type Failure, jobOf, type ListChange, type Plan } from '..
 import { isRoo } from '../../model/roo-flavours';
 import { cycleThroughTabs, whyNoRelisting } from '../chat-editor/relist';
 import type { Services } from '../services';
+import { unsavedFiles } from '../unsaved-files';
 
 /** How long the editor may go without listing one more chat before we stop expecting the rest. */
 const INDEX_PATIENCE_MS = 5000;
@@ -88,7 +89,12 @@ async function relist(
   const reasons = new Map(openIds.map((id) => [id, LISTED_AT_NEXT_SAVE]));
   const ids = listings.map(({ id }) => id).filter((id) => !reasons.has(id));
   const renames = listings.map(({ id, title }) => ({ id, title }));
-  const clearances = await engine.clearForHandOver(place.storeId, { ids, openChatIds: openIds, renames });
+  const clearances = await engine.clearForHandOver(place.storeId, {
+    ids,
+    openChatIds: openIds,
+    unsavedFiles: unsavedFiles(),
+    renames,
+  });
   for (const { id, obstacle } of clearances) if (obstacle) reasons.set(id, obstacle.message);
 
   const ready = clearances.flatMap(({ chat, ready }) => (ready && chat && chat.state !== 'over-cap' ? [chat] : []));

@@ -5,6 +5,7 @@ import { projectKey } from '../../model/project';
 import type { Store } from '../../model/store';
 import type { NewFile, Open } from '../../sources/source';
 import { transcriptPath } from '../../sources/vscode/copilot-transcript';
+import { editsFolder, withoutStaleEdits } from '../../sources/vscode/stale-edits';
 import { namesIn, unlessMissing } from '../../storage/files';
 
 interface Place {
@@ -20,7 +21,7 @@ export function sideFiles(from: Place, to: Place, open: Open): NewFile[] {
       (name) =>
         [path.join(from.store.folder, name), path.join(to.store.folder, to.id + name.slice(from.id.length))] as const,
     );
-  const edits = ({ store, id }: Place) => path.join(path.dirname(store.folder), 'chatEditingSessions', id);
+  const edits = ({ store, id }: Place) => editsFolder(store, id);
   // Pending edits hold absolute paths, and the ids of the chat's requests.
   const keepsEdits =
     from.id === to.id && from.store.project && projectKey(from.store.project) === projectKey(to.store.project ?? '');
@@ -30,9 +31,12 @@ export function sideFiles(from: Place, to: Place, open: Open): NewFile[] {
     ...(keepsEdits ? [[edits(from), edits(to)] as const] : []),
   ];
 
+  const settled = keepsEdits ? withoutStaleEdits(from.store, from.id, open) : undefined;
+  const contentOf = (source: string) =>
+    source === settled?.path ? settled.content : lazily(() => chunksOf(open(source)));
   return pairs
     .flatMap(([source, target]) => filePairs(source, target))
-    .map(([source, target]) => ({ path: target, copiedFrom: source, content: lazily(() => chunksOf(open(source))) }));
+    .map(([source, target]) => ({ path: target, copiedFrom: source, content: contentOf(source) }));
 }
 
 function filePairs(source: string, target: string): (readonly [string, string])[] {

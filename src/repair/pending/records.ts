@@ -23,6 +23,7 @@ const OriginSchema = v.variant('from', [
 const IntentSchema: v.GenericSchema<unknown, Intent> = v.object({
   storeId: v.string(),
   heal: Ids,
+  settle: Ids,
   removeOrphans: Ids,
   removeEmpty: Ids,
   bring: v.array(OriginSchema),

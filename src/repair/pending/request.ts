@@ -55,6 +55,7 @@ function unite(earlier: Intent, later: Intent): Intent {
   return {
     storeId: later.storeId,
     heal: either(earlier.heal, later.heal),
+    settle: either(earlier.settle, later.settle),
     removeOrphans: either(earlier.removeOrphans, later.removeOrphans),
     removeEmpty: either(earlier.removeEmpty, later.removeEmpty),
     bring: [...earlier.bring, ...later.bring],

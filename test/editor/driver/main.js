@@ -18,6 +18,12 @@ const MODEL = {
 
 function answerChats() {
   vscode.chat.createChatParticipant('driver.assistant', (request, context, response) => {
+    const [, file] = /^Edit (\S+)$/.exec(request.prompt) ?? [];
+    if (file) {
+      const uri = vscode.Uri.joinPath(vscode.workspace.workspaceFolders[0].uri, file);
+      response.textEdit(uri, [vscode.TextEdit.insert(new vscode.Position(0, 0), 'edited\n')]);
+      response.textEdit(uri, true);
+    }
     response.markdown(`Reply ${context.history.length / 2 + 1} to ${request.prompt}`);
     return {};
   });

@@ -1,0 +1,5 @@
+import * as vscode from 'vscode';
+
+export function unsavedFiles(): string[] {
+  return vscode.workspace.textDocuments.filter(({ isDirty }) => isDirty).map(({ uri }) => uri.fsPath);
+}
