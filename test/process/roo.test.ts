@@ -37,6 +37,8 @@ describe('Roo’s tasks', () => {
     'overwritten by Roo': () => writeFiles(profile.tasks, { [MESSAGES]: JSON.stringify([RESUME]) }),
     'cut short': () => writeFiles(profile.tasks, { [MESSAGES]: whole.slice(0, -130) }),
     'zeroed in the middle': () => writeFiles(profile.tasks, { [MESSAGES]: Buffer.from(whole).fill(0, 90, 120) }),
+    'zeroed across an answer': () =>
+      writeFiles(profile.tasks, { [MESSAGES]: whole.replace('Working on', '\0'.repeat(10)) }),
     'saved with a byte-order mark': () => writeFiles(profile.tasks, { [MESSAGES]: `\ufeff${whole}` }),
     'left in a temporary file': () =>
       fs.renameSync(path.join(profile.tasks, MESSAGES), path.join(profile.tasks, A, '.ui_messages.json.new_1_a.tmp')),
@@ -52,6 +54,15 @@ describe('Roo’s tasks', () => {
       assert.deepEqual(readFiles(profile.tasks), before);
     });
   }
+
+  it('keep the links that a torn history item still holds', async () => {
+    const links = { status: 'delegated', childIds: [taskId(2)] };
+    const item = JSON.stringify(historyItem(A, 'Fix it', '/projects/app', { ...links, last: 'cut off' }));
+    writeFiles(profile.tasks, { [ITEM]: item.slice(0, -5) });
+    await profile.repair();
+    const { status, childIds, task } = read(ITEM);
+    assert.deepEqual({ status, childIds, task }, { ...links, task: 'Fix it' });
+  });
 
   it('keep what was said after the list was wiped', async () => {
     const later = { ts: START + 950, type: 'say', say: 'user_feedback', text: 'And then?' };

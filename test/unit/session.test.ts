@@ -70,6 +70,34 @@ describe('Reading a VS Code chat', () => {
     fc.assert(fc.property(someTurns, form, fc.nat(), fc.integer({ min: 1, max: 1500 }), check), runs(600));
   });
 
+  it('puts no answer under another turn’s prompt, however many stretches were zeroed', () => {
+    const stretches = fc.array(fc.tuple(fc.nat(), fc.integer({ min: 1, max: 900 })), { minLength: 2, maxLength: 4 });
+    const check = (turns, zeroed) => {
+      const { bytes } = FORMS.log(ID, turns);
+      for (const [place, length] of zeroed)
+        bytes.fill(0, place % bytes.length, Math.min((place % bytes.length) + length, bytes.length));
+      for (const { requestId, result } of healedTurns(bytes, 'log').filter((one) => one.result))
+        assert.deepEqual(result, turns.find(({ whole }) => whole.requestId === requestId).whole.result);
+    };
+    fc.assert(fc.property(someTurns, stretches, check), runs(1500));
+  });
+
+  it('keeps the title and the date on either side of a tear', () => {
+    const { requests, ...head } = session(ID, [turn('one'), turn('two'), turn('three')], { customTitle: 'Mine' });
+    for (const [state, tornAt] of [
+      [{ requests, ...head }, '"Answer to two"'],
+      [{ ...head, requests }, '"version"'],
+    ]) {
+      for (const [text, format] of [
+        [JSON.stringify(state, undefined, 2), 'flat'],
+        [lines({ kind: 0, v: state }), 'log'],
+      ]) {
+        const { title, entryFacts } = summary(text.replace(tornAt, '\0\0\0'), format);
+        assert.deepEqual([title, entryFacts.created], ['Mine', head.creationDate]);
+      }
+    }
+  });
+
   it('gives back every other turn of a log in which one line was torn and then appended to', () => {
     const check = (turns, place, keepsLineEnd) => {
       const { bytes, spans } = FORMS.log(ID, turns);

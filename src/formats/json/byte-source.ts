@@ -29,11 +29,6 @@ export function* chunksOf(source: ByteSource, start = 0, end = source.size): Gen
   for (let at = start; at < end; at += CHUNK_BYTES) yield readRange(source, at, Math.min(at + CHUNK_BYTES, end));
 }
 
-/** The length of the UTF-8 byte-order mark that the bytes start with, if any. */
-export function byteOrderMarkLength(source: ByteSource): number {
-  return source.size >= 3 && readRange(source, 0, 3).toString() === '\ufeff' ? 3 : 0;
-}
-
 /** A small file as text, without a byte-order mark. */
 export function decodeText(source: ByteSource): string {
   if (source.size > MAX_VALUE_BYTES)

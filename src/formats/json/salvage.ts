@@ -1,4 +1,5 @@
 import { type ByteSource, readRange } from './byte-source';
+import { CLOSE_OBJECT } from './byte-tables';
 import { JsonScanner } from './scanner';
 import { isValidJson, type JsonNode, type Shape, TreeReader } from './tree';
 
@@ -17,9 +18,13 @@ export function findMarker(source: ByteSource, marker: RegExp, start: number, en
   return end;
 }
 
-export interface Salvaged {
+export interface Stretch {
+  readonly start: number;
+  readonly end: number;
+}
+
+export interface Salvaged extends Stretch {
   readonly node: JsonNode;
-  readonly bytes: number;
 }
 
 /**
@@ -37,7 +42,36 @@ export function* salvageValues(
     const reader = new TreeReader(scanner);
     scanner.seek(at);
     const isWhole = isValidJson(() => reader.read(shape));
-    if (isWhole && reader.root) yield { node: reader.root, bytes: scanner.position - at };
+    if (isWhole && reader.root) yield { node: reader.root, start: at, end: scanner.position };
     at = findMarker(source, marker, isWhole ? scanner.position : at + 1, end);
   }
+}
+
+/** The whole members of objects in damaged bytes whose keys match a marker. */
+export function* salvageMembers(
+  source: ByteSource,
+  marker: RegExp,
+  { start, end }: Stretch,
+): Generator<[key: string, value: JsonNode]> {
+  for (let at = findMarker(source, marker, start, end); at < end; at = findMarker(source, marker, at + 1, end)) {
+    const scanner = new JsonScanner(source, at, end);
+    const reader = new TreeReader(scanner);
+    let key = '';
+    const isWhole = isValidJson(() => {
+      key = scanner.readKey();
+      reader.read(undefined);
+      scanner.hasMore(CLOSE_OBJECT);
+    });
+    scanner.close();
+    if (isWhole && reader.root) yield [key, reader.root];
+  }
+}
+
+/** What lies before each salvaged value, and after the last. */
+export function lostStretches(found: readonly Stretch[], start: number, end: number): Stretch[] {
+  return [...found, { start: end }].map((next, n) => ({ start: found[n - 1]?.end ?? start, end: next.start }));
+}
+
+export function bytesIn(stretches: readonly Stretch[]): number {
+  return stretches.reduce((bytes, { start, end }) => bytes + end - start, 0);
 }

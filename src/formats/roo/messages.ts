@@ -1,6 +1,6 @@
 import { asNumber, asText } from '../../model/values';
 import type { ByteSource } from '../json/byte-source';
-import { salvageValues } from '../json/salvage';
+import { bytesIn, lostStretches, salvageValues } from '../json/salvage';
 import { type JsonNode, type JsonObject, literal, ONE_LEVEL, readDocument, valueOf } from '../json/tree';
 
 /** One entry of `ui_messages.json`. Its text stays in the file until it is asked for. */
@@ -14,9 +14,14 @@ export interface Message {
 export interface ObjectList {
   readonly objects: readonly JsonObject[];
   readonly torn: boolean;
+  /** The objects directly before which something was lost. */
+  readonly afterTears: ReadonlySet<JsonNode>;
   readonly hasByteOrderMark: boolean;
   readonly lostBytes: number;
 }
+
+/** Room for the comma and the indentation between two objects, and not for a third. */
+const SEPARATOR_BYTES = 16;
 
 export const MESSAGE_START = /\{\s{0,64}"ts"\s?:/;
 
@@ -28,15 +33,25 @@ export function readObjects(source: ByteSource, marker: RegExp): ObjectList {
   const cut = unfinished[1];
   const objects = items.filter(isObject).filter((object) => object !== cut?.node);
   if (!torn)
-    return { objects, torn: !Array.isArray(root) || objects.length < items.length, hasByteOrderMark, lostBytes: 0 };
+    return {
+      objects,
+      torn: !Array.isArray(root) || objects.length < items.length,
+      afterTears: new Set(),
+      hasByteOrderMark,
+      lostBytes: 0,
+    };
 
   const from = cut?.start ?? (Array.isArray(root) ? wholeUpTo : 0);
   const found = [...salvageValues(source, { marker, shape: ONE_LEVEL }, from, source.size)];
+  const lost = lostStretches(found, from, source.size);
   return {
     objects: [...objects, ...found.map(({ node }) => node).filter(isObject)],
     torn,
+    afterTears: new Set(
+      found.filter((_, n) => lost[n]!.end - lost[n]!.start > SEPARATOR_BYTES).map(({ node }) => node),
+    ),
     hasByteOrderMark,
-    lostBytes: found.reduce((lost, { bytes }) => lost - bytes, source.size - from),
+    lostBytes: bytesIn(lost),
   };
 }
 

@@ -14,7 +14,8 @@ export function readFlatFile(source: ByteSource): RawSession {
   if (!torn) return { state, damage, lostBytes: 0, removed: [] };
 
   const turns = state.get('requests');
-  const { before, cut, after, lostBytes } = salvageTurns({ source, start: 0, end: source.size, tree, turns });
+  const { before, cut, after, fields, lostBytes } = salvageTurns({ source, start: 0, end: source.size, tree, turns });
+  for (const [key, member] of fields) if (!state.has(key)) state.set(key, member);
   if (turns || after.length > 0) state.set('requests', [...before, ...(cut ? [undefined] : []), ...after]);
   return { state, damage: damage.add('torn'), lostBytes, removed: [] };
 }

@@ -44,7 +44,7 @@ class Replay implements RawSession {
     if (entry.kind === REPLACE) return this.replace(valueOfEntry(entry));
     if (!this.started) {
       this.damage.add('no-first-line');
-      this.gap = new TurnGap(this.turns(), { before: [], after: [] });
+      this.gap = new TurnGap(this.turns());
       this.started = true;
     }
     // An entry that fails because of earlier damage is no damage of its own.
@@ -59,8 +59,11 @@ class Replay implements RawSession {
     const torn = salvageTurns({ source, start, end, tree: entry.value, turns });
 
     for (const [key, member] of head ?? []) if (key !== 'requests') this.state.set(key, member);
-    const heldNoTurns = entry.path !== undefined && !isTurnsPath(entry.path) && torn.after.length === 0;
-    if (!this.gap || !heldNoTurns) this.gap = new TurnGap(this.turns(), torn);
+    for (const [key, member] of torn.fields) if (!this.state.has(key)) this.state.set(key, member);
+    // Whatever entry a tear starts in, it can run on through later ones that added turns.
+    this.alignGapWith(entry.path);
+    this.gap = new TurnGap(this.turns(), torn);
+    if (torn.tornAgain) this.gap = new TurnGap(this.turns());
     this.damage.add('torn');
     this.lostBytes += torn.lostBytes;
     this.started = true;
@@ -78,6 +81,10 @@ class Replay implements RawSession {
     if (!isWaiting || index < turns.length || !isIndexFor(turns, index)) return false;
     turns.splice(-1, 0, ...Array.from({ length: index + 1 - turns.length }, () => undefined));
     return true;
+  }
+
+  private alignGapWith([key, index]: Path = []): void {
+    if (key === 'requests' && typeof index === 'number') this.gap?.beforeEditing(index);
   }
 
   private replace(value: JsonNode | undefined): void {
@@ -102,7 +109,7 @@ class Replay implements RawSession {
     if (!path || (kind !== SET && kind !== PUSH && kind !== UNSET)) return false;
     const key = path.at(-1);
     if (key === undefined) return true;
-    if (path[0] === 'requests' && typeof path[1] === 'number') this.gap?.beforeEditing(path[1]);
+    this.alignGapWith(path);
 
     const parent = this.containerAt(path.slice(0, -1));
     if (!parent) return false;

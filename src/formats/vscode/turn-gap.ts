@@ -20,13 +20,13 @@ export class TurnGap {
 
   constructor(
     private readonly turns: JsonArray,
-    { before, cut, after }: Omit<TornTurns, 'lostBytes'>,
+    { before, cut, after }: Pick<TornTurns, 'before' | 'cut' | 'after'> = { before: [], after: [] },
   ) {
     this.cutId = cut?.id;
-    for (const turn of before) this.put(turn);
+    this.put(before);
     this.start = turns.length;
     if (cut && this.indexOf(cut.id) < 0) this.resize(1);
-    for (const turn of after) this.put(turn);
+    this.put(after);
   }
 
   /** A writer that noticed its failure writes the same turns again. */
@@ -57,12 +57,17 @@ export class TurnGap {
   }
 
   /** The tear took the entry's `i` with it, so what it meant to replace is unknown, and no turn is removed for it. */
-  private put(turn: JsonNode): void {
-    const id = turnId(turn);
-    const index = this.indexOf(id);
-    if (index >= 0) this.turns[index] = turn;
-    else this.turns.push(turn);
-    if (index < 0) this.addedIds.add(id);
+  private put(salvaged: readonly JsonNode[]): void {
+    if (salvaged.length === 0) return;
+    const places = new Map(Array.from(this.turns, (turn, index) => [turnId(turn), index]));
+    for (const turn of salvaged) {
+      const id = turnId(turn);
+      if (id === undefined || !places.has(id)) {
+        places.set(id, this.turns.length);
+        this.addedIds.add(id);
+      }
+      this.turns[places.get(id)!] = turn;
+    }
   }
 
   private indexOf(id: string | undefined): number {

@@ -23,7 +23,7 @@ function printOf(turn: JsonObject): TurnPrint {
 }
 
 export function printsOf({ turns, undone }: Session): Prints {
-  return { turns: turns.map(printOf), undone };
+  return { turns: turns.map(printOf), undone: new Set(Array.from(undone, (key) => key.replace(FORK_SUFFIX, ''))) };
 }
 
 /** Whether an earlier version, such as a log's flat twin, may hold what this one has lost. */

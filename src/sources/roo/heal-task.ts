@@ -15,12 +15,15 @@ import { fileNamed, HISTORY_ITEM, MESSAGES, TASK_INDEX, taskFolder } from './tas
  * @param changes Fields to set in the history item, damaged or not.
  */
 export function healTask(chat: ChatFiles, open: Open, earlier?: Readable, changes?: Fields): NewFile[] {
-  const { messages, item, modelHistory, damage } = openTask(chat, open, earlier);
+  const { messages, item, itemRemains, modelHistory, damage } = openTask(chat, open, earlier);
   const folder = taskFolder(chat);
   const files: NewFile[] = [];
   if (changes || damage.includes('no-history-item') || damage.includes('byte-order-mark')) {
     const rebuilt = () =>
-      rebuildItem(chat.id, messages, { ...environmentOf(modelHistory), ...(item ?? indexEntryOf(chat)) });
+      rebuildItem(chat.id, messages, {
+        ...environmentOf(modelHistory),
+        ...(item ?? { ...indexEntryOf(chat), ...itemRemains }),
+      });
     const healed = damage.includes('no-history-item') ? rebuilt() : item;
     files.push({ path: path.join(folder, HISTORY_ITEM), content: [JSON.stringify({ ...healed, ...changes })] });
   }

@@ -29,7 +29,7 @@ export function rooSource(id: RooId): Source {
 }
 
 function checkTask(chat: ChatFiles, open: Open, earlier?: Readable): Findings {
-  const { messages, item, modelHistory, damage, lostBytes } = openTask(chat, open, earlier);
+  const { messages, itemRemains, item = itemRemains, modelHistory, damage, lostBytes } = openTask(chat, open, earlier);
   const storedTitle = damage.includes('no-history-item') ? undefined : asText(item?.title || item?.task);
   return {
     title: firstLine(storedTitle ?? textOf(messages[0]).trim()),

@@ -1,29 +1,31 @@
-import { type ByteSource, byteOrderMarkLength, decodeText } from '../../formats/json/byte-source';
-import type { JsonObject } from '../../formats/json/tree';
-import { isSoundItem, promptIn } from '../../formats/roo/history-item';
+import type { ByteSource } from '../../formats/json/byte-source';
+import { type JsonObject, ONE_LEVEL, readDocument, valueOf } from '../../formats/json/tree';
+import { isSoundItem } from '../../formats/roo/history-item';
 import {
   isResumePrompt,
   type Message,
   MESSAGE_START,
   messageOf,
-  newMessage,
   type ObjectList,
   readObjects,
   startsWithPrompt,
   textOf,
 } from '../../formats/roo/messages';
-import { MODEL_MESSAGE_START, rebuildMessages } from '../../formats/roo/model-history';
+import { MODEL_MESSAGE_START } from '../../formats/roo/model-history';
 import { type ChatFile, type ChatFiles, lastModified } from '../../model/chat';
-import { type Damage, LOST_PROMPT } from '../../model/damage';
-import { asNumber, type Fields, isFields, parseJson } from '../../model/values';
+import type { Damage } from '../../model/damage';
+import { asFields, type Fields } from '../../model/values';
 import type { Open, Readable } from '../source';
+import { filledFromModel } from './fill-messages';
 import { fileNamed, HISTORY_ITEM, leftoversOf, MESSAGES, MODEL_HISTORY } from './task-files';
 
 /** A task as Roo could open it. `damage` says how its files differ from that. */
 export interface Task {
   readonly messages: readonly Message[];
-  /** The history item, or what is left of one. */
+  /** The history item, or the last whole one that is left. */
   readonly item: Fields | undefined;
+  /** The fields that come before the tear in a torn history item. */
+  readonly itemRemains: Fields | undefined;
   readonly modelHistory: readonly JsonObject[];
   readonly damage: readonly Damage[];
   readonly lostBytes: number;
@@ -37,7 +39,7 @@ interface MessageList extends Omit<ObjectList, 'objects'> {
 
 export function openTask(chat: ChatFiles, open: Open, earlier?: Readable): Task {
   const readMessages = (file: ChatFile | undefined, from = open): MessageList => {
-    if (!file) return { messages: [], torn: false, hasByteOrderMark: false, lostBytes: 0 };
+    if (!file) return { messages: [], torn: false, afterTears: new Set(), hasByteOrderMark: false, lostBytes: 0 };
     const list = readObjects(from(file.path), MESSAGE_START);
     return { ...list, messages: list.objects.map(messageOf) };
   };
@@ -61,7 +63,9 @@ export function openTask(chat: ChatFiles, open: Open, earlier?: Readable): Task 
     ...(earlier ? [readMessages(fileNamed(earlier.chat, MESSAGES), earlier.open)] : []),
   ];
   const best = isWhole ? list : fullestOf([list, ...others()]);
-  const messages = isWhole ? list.messages : completed(best, modelHistory, item, lastModified(chat));
+  const messages = isWhole
+    ? list.messages
+    : filledFromModel(best, modelHistory, item ?? stored?.fields, lastModified(chat));
 
   const damage: (Damage | false | undefined)[] = [
     list.torn ? 'torn' : !isWhole && messages.length > 0 && 'no-messages',
@@ -72,6 +76,7 @@ export function openTask(chat: ChatFiles, open: Open, earlier?: Readable): Task 
   return {
     messages,
     item,
+    itemRemains: stored?.fields,
     modelHistory,
     damage: damage.filter((kind) => typeof kind === 'string'),
     lostBytes: best.lostBytes,
@@ -79,9 +84,10 @@ export function openTask(chat: ChatFiles, open: Open, earlier?: Readable): Task 
   };
 }
 
-function readItem(source: ByteSource): { item: Fields | undefined; hasByteOrderMark: boolean } {
-  const item = parseJson(decodeText(source));
-  return { item: isFields(item) ? item : undefined, hasByteOrderMark: byteOrderMarkLength(source) > 0 };
+function readItem(source: ByteSource): { item: Fields | undefined; fields: Fields; hasByteOrderMark: boolean } {
+  const { root, torn, hasByteOrderMark } = readDocument(source, ONE_LEVEL);
+  const fields = asFields(valueOf(root));
+  return { item: !torn && root instanceof Map ? fields : undefined, fields, hasByteOrderMark };
 }
 
 function fullestOf([first, ...others]: readonly [MessageList, ...MessageList[]]): MessageList {
@@ -90,27 +96,4 @@ function fullestOf([first, ...others]: readonly [MessageList, ...MessageList[]])
   // A task that was wiped and then continued has its start in a leftover and its end in the file itself.
   const end = said(fullest).at(-1)?.ts ?? 0;
   return { ...fullest, messages: [...said(fullest), ...said(first).filter(({ ts }) => fullest !== first && ts > end)] };
-}
-
-/** The messages that are left, with those before and after them made again from the model's history. */
-function completed(
-  { messages }: MessageList,
-  history: readonly JsonObject[],
-  item: Fields | undefined,
-  modified: number,
-): readonly Message[] {
-  const start = asNumber(item?.ts) ?? modified;
-  const shownAt = new Map(messages.map((message) => [textOf(message), message.ts]));
-  const missing = rebuildMessages(history, start)
-    .filter(({ message, notBefore }) => (shownAt.get(textOf(message)) ?? -1) < notBefore)
-    .map(({ message }) => message);
-  const [first, last] = [messages[0]?.ts ?? Infinity, messages.at(-1)?.ts ?? Infinity];
-  const all = [
-    ...missing.filter(({ ts }) => ts < first && !startsWithPrompt(messages)),
-    ...messages,
-    ...missing.filter(({ ts }) => ts > last),
-  ];
-  if (startsWithPrompt(all)) return all;
-  const prompt = promptIn(item) ?? (all.length > 0 ? LOST_PROMPT : undefined);
-  return prompt === undefined ? [] : [newMessage((all[0]?.ts ?? start) - 1, 'say:text', prompt), ...all];
 }
