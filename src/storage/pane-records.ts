@@ -94,8 +94,9 @@ export class PaneRecord {
     });
   }
 
+  /** A running window has a record even without panes, since that is how others know of it. */
   save(state: WindowState): void {
-    if (state.panes.length + state.waiting.length === 0) fs.rmSync(this.file, { force: true });
+    if (state.closed && state.panes.length + state.waiting.length === 0) fs.rmSync(this.file, { force: true });
     else windowRecord.write(this.file, { ...this.identity, ...state, savedAt: Date.now() });
   }
 

@@ -2,13 +2,21 @@ import * as vscode from 'vscode';
 import type { Chat } from '../../model/chat';
 import { MEGABYTE } from '../../model/limits';
 import { allTabs, MAX_COLUMNS } from '../panes/layout';
-import { canOpenByUri, isChatTab, openChatTab } from './tabs';
+import { canOpenByUri, isChatTab, isEditorAtLeast, openChatTab } from './tabs';
 
 const { tabGroups } = vscode.window;
 
 /** Closing tabs together saves making a group for each, and these limits bound what the editor holds meanwhile. */
 const BATCH_CHATS = 25;
 const BATCH_BYTES = 64 * MEGABYTE;
+
+/**
+ * VS Code 1.151 can write an empty chat over one whose tab is closing, if its periodic save falls in that moment.
+ * 1.114 cannot, and the versions between them are taken to.
+ */
+export function mayEmptyClosedChats(): boolean {
+  return isEditorAtLeast(115);
+}
 
 /** How many tabs can be opened before the editor starts closing the user's. */
 function roomForTabs(): number {

@@ -39,7 +39,7 @@ async function forget(
 ): Promise<void> {
   const [first] = chats;
   if (!first) return;
-  const detail = 'This removes its copies, backups and search data for good.';
+  const detail = 'This removes its copies, backups and search data for good, so its repairs can no longer be undone.';
   const rest = someStillExist ? ' A chat that still exists stays, and is copied again while safety copies are on.' : '';
   await confirm(
     `Forget ${chats.length === 1 ? quoted(first.title) : count(chats.length, 'chat')}?`,

@@ -38,6 +38,16 @@ export interface Listing {
   readonly busyMs: number;
 }
 
+const WATCHED_CHATS = 20;
+
+/** A task has a folder of its own, in which a change is not seen from the store's. */
+function foldersInUse(chats: readonly Chat[], paneChatIds: readonly string[]): string[] {
+  return chats
+    .filter(({ source }) => source !== 'vscode')
+    .filter(({ id }, n) => n < WATCHED_CHATS || paneChatIds.includes(id))
+    .flatMap(({ files: [file] }) => (file ? path.dirname(file.path) : []));
+}
+
 export function listingCalls(context: EngineContext) {
   const transcripts = new TranscriptOffers(context.store);
   return {
@@ -76,6 +86,7 @@ export function listingCalls(context: EngineContext) {
         problems: diagnoses.flatMap(({ obstacle }) => (obstacle?.kind === 'failed' ? obstacle.message : [])),
         watch: [
           ...stores.map(({ folder }) => folder),
+          ...foldersInUse(chats, context.facts.paneChatIds),
           path.dirname(store.folder),
           pendingFolder(userData),
           vaultPath(userData, 'copies', store.id),

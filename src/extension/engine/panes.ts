@@ -7,6 +7,7 @@ import type { EngineContext } from './context';
 
 export function paneCalls({ editor, place, userData }: EngineContext) {
   const record = new PaneRecord(userData, place.window);
+  const sharesStore = ({ key }: WindowRecord) => key.split('/')[0] === place.storeId;
   return {
     inheritPanes: (): Promise<WindowRecord | undefined> => record.inherit(),
 
@@ -17,11 +18,13 @@ export function paneCalls({ editor, place, userData }: EngineContext) {
 
     /** The panes of the other running windows that could hold one of this window's chats. */
     panesElsewhere(): Pane[] {
-      const sharesStore = ({ key }: WindowRecord) => key.split('/')[0] === place.storeId;
       return record
         .others()
         .flatMap((other) => other.panes.filter(({ source }) => source !== 'vscode' || sharesStore(other)));
     },
+
+    /** Empty windows share one index, as do a server's windows on one folder. Each saves its own view of it. */
+    isIndexShared: (): boolean => record.others().some(sharesStore),
 
     /** VS Code's chat panes as of its last state save, where its database can be read. */
     async storedPanes(): Promise<StoredPanes | undefined> {

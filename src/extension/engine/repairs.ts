@@ -7,6 +7,7 @@ import { type Clearance, clearForHandOver, type HandOver } from '../../repair/ha
 import { planJobs } from '../../repair/prepare';
 import { findStores, isWritable } from '../../sources/sources';
 import { exceptOpenChats } from '../../storage/guards';
+import type { Purpose } from '../../storage/journal';
 import { withWriteLock } from '../../storage/lock';
 import { throughDoor, WriteDoor } from '../../storage/write-door';
 import type { EngineContext } from './context';
@@ -23,6 +24,11 @@ export interface Wishes extends Partial<Pick<Intent, 'heal' | 'settle' | 'remove
 
 export function repairCalls(context: EngineContext) {
   const { scanner, userData, store } = context;
+  const writeFiles = (purpose: Purpose, jobs: readonly Job[], openChatIds: readonly string[]) =>
+    throughDoor(userData, purpose, exceptOpenChats(openChatIds), async (door) => ({
+      run: door.run,
+      outcomes: await applyRepairs(scanner, door, jobs, { ...context.scanOptions, filesOnly: true }),
+    }));
   return {
     /** One plan for each store, limited to this window's chats. */
     plan({ imports = [], ...wishes }: Wishes = {}): Promise<Plan[]> {
@@ -45,10 +51,12 @@ export function repairCalls(context: EngineContext) {
 
     /** The part of a repair that a running editor allows: the files of chats that no pane holds. */
     repairFiles(jobs: readonly Job[], openChatIds: readonly string[]): Promise<{ run: string; outcomes: Outcome[] }> {
-      const options = { ...context.scanOptions, filesOnly: true };
-      return throughDoor(userData, 'repair', exceptOpenChats(openChatIds), async (door) => {
-        return { run: door.run, outcomes: await applyRepairs(scanner, door, jobs, options) };
-      });
+      return writeFiles('repair', jobs, openChatIds);
+    },
+
+    /** Heals this window's chats outside any repair, so that no undo brings their spoilt files back. */
+    async putBack(heal: readonly string[], openChatIds: readonly string[]): Promise<void> {
+      await writeFiles('upkeep', [{ store, intent: { ...defaultIntent(store.id), heal, settle: [] } }], openChatIds);
     },
 
     /** Adds the entries that the editor wrote at our request to a repair's journal, so that undo covers them. */

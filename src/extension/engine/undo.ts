@@ -1,6 +1,6 @@
-import { undoOnQuit } from '../../repair/pending/request';
+import { undoOnQuit, withPendingRepair } from '../../repair/pending/request';
 import { applyUndo, type UndoOutcome } from '../../repair/undo';
-import { planUndo, type UndoItem } from '../../repair/undo-plan';
+import { isDatabaseStep, planUndo, type UndoItem } from '../../repair/undo-plan';
 import { exceptOpenChats } from '../../storage/guards';
 import { throughDoor } from '../../storage/write-door';
 import type { EngineContext } from './context';
@@ -9,6 +9,7 @@ export interface UndoPreview {
   readonly run: string;
   readonly items: readonly UndoItem[];
   readonly skipped: readonly UndoItem[];
+  readonly cancelsPendingRepair: boolean;
 }
 
 export function undoCalls(context: EngineContext) {
@@ -22,6 +23,9 @@ export function undoCalls(context: EngineContext) {
           run: plan.run,
           items: plan.steps.flatMap(({ items }) => items),
           skipped: plan.steps.flatMap(({ skipped }) => skipped),
+          cancelsPendingRepair:
+            plan.steps.some(({ step }) => isDatabaseStep(step)) &&
+            withPendingRepair(userData, [context.store.id]).length > 0,
         }
       );
     },

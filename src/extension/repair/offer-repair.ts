@@ -101,6 +101,15 @@ async function repairLive(services: Services, plans: readonly Plan[]): Promise<v
   const isPending = left.length > 0 && !result.cancelled && !services.place.inBrowser;
   if (isPending) await repairOnQuit(services, left);
   reportLive(services, result, left, isPending);
+  if (result.done.some(changesIndex) && (await services.engine.isIndexShared()))
+    await outlastOtherWindow(services, plans);
+}
+
+async function outlastOtherWindow(services: Services, plans: readonly Plan[]): Promise<void> {
+  const risk = 'Another window shares this list of chats, and can overwrite the repair.';
+  if (services.place.inBrowser) return void showWarning(`${risk} If it does, close that window and repair again.`);
+  await repairOnQuit(services, plans);
+  void showInfo(`${risk} So a helper repeats it ${quitHint()}.`);
 }
 
 function reportLive(

@@ -1,15 +1,8 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { type Change, type Failure, jobOf, type ListChange, type Plan } from '../../model/plan';
 import { isRoo } from '../../model/roo-flavours';
-import { cycleThroughTabs, whyNoRelisting } from '../chat-editor/relist';
 import type { Services } from '../services';
-import { unsavedFiles } from '../unsaved-files';
-
-/** How long the editor may go without listing one more chat before we stop expecting the rest. */
-const INDEX_PATIENCE_MS = 5000;
-const INDEX_POLL_MS = 100;
-const LISTED_AT_NEXT_SAVE = 'It is open in a pane, and VS Code lists it at its next save.';
+import { listLive } from './list-live';
 
 /** What was done in the running editor. Every change in `done` was read back. */
 export interface LiveResult {
@@ -50,7 +43,7 @@ export function repairNow(services: Services, plans: readonly Plan[]): Thenable<
       .flatMap(({ changes }) => changes)
       .filter((change): change is ListChange => change.kind === 'list' && !change.entry.isEmpty);
     const report = () => progress.report({ increment: 100 / listings.length });
-    const reasons = await relist(services, listings, token, report);
+    const reasons = await listLive(services, listings, token, report);
 
     const { chats } = services.list;
     const titles = new Map(chats.filter(({ state }) => state === 'listed').map(({ id, title }) => [id, title]));
@@ -71,45 +64,4 @@ export function repairNow(services: Services, plans: readonly Plan[]): Thenable<
       cancelled: token.isCancellationRequested,
     };
   });
-}
-
-/** Has the editor list these chats, and returns what stood in the way, by chat id. */
-async function relist(
-  services: Services,
-  listings: readonly ListChange[],
-  token: vscode.CancellationToken,
-  onEach: () => void,
-): Promise<Map<string, string>> {
-  const { engine, tracker, place } = services;
-  const impossible = whyNoRelisting();
-  if (impossible || listings.length === 0) return new Map(listings.map(({ id }) => [id, impossible ?? '']));
-
-  // Opening a chat that has a tab would move that tab, and closing it would take it from the user.
-  const openIds = await tracker.openChatIds();
-  const reasons = new Map(openIds.map((id) => [id, LISTED_AT_NEXT_SAVE]));
-  const ids = listings.map(({ id }) => id).filter((id) => !reasons.has(id));
-  const renames = listings.map(({ id, title }) => ({ id, title }));
-  const clearances = await engine.clearForHandOver(place.storeId, {
-    ids,
-    openChatIds: openIds,
-    unsavedFiles: unsavedFiles(),
-    renames,
-  });
-  for (const { id, obstacle } of clearances) if (obstacle) reasons.set(id, obstacle.message);
-
-  const ready = clearances.flatMap(({ chat, ready }) => (ready && chat && chat.state !== 'over-cap' ? [chat] : []));
-  const cycled = await cycleThroughTabs(ready, token, onEach);
-  for (const { id } of ready.slice(cycled.length)) reasons.set(id, 'You cancelled the repair.');
-  await untilListed(services, new Set(cycled.map(({ id }) => id)));
-  return reasons;
-}
-
-/** The editor saves closed chats one after another, and announces none of it. */
-async function untilListed({ list }: Services, ids: ReadonlySet<string>): Promise<void> {
-  let [fewest, deadline] = [ids.size, performance.now() + INDEX_PATIENCE_MS];
-  while (fewest > 0 && performance.now() < deadline) {
-    await sleep(INDEX_POLL_MS);
-    const missing = (await list.refresh()).chats.filter(({ id, state }) => ids.has(id) && state !== 'listed').length;
-    if (missing < fewest) [fewest, deadline] = [missing, performance.now() + INDEX_PATIENCE_MS];
-  }
 }

@@ -23,7 +23,8 @@ export async function undoRepair({ engine, list, tracker, roo }: Services, run?:
   if (preview.items.length > 0)
     await confirm(
       'Undo the repair?',
-      `This takes back the changes to ${names(preview.items)}.${skipping(preview.skipped)}`,
+      `This takes back the changes to ${names(preview.items)}.${skipping(preview.skipped)}` +
+        (preview.cancelsPendingRepair ? ' It also cancels the repair that is pending.' : ''),
       'Undo',
     );
 

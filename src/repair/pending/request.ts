@@ -46,6 +46,10 @@ export async function undoOnQuit(editor: EditorWatch, run: string, storeIds: rea
   await startHelper(editor);
 }
 
+export function withPendingRepair(userData: string, storeIds: readonly string[]): string[] {
+  return storeIds.filter((id) => readPendingFix(userData, id)?.task.type === 'repair');
+}
+
 export function cancelPendingFix(userData: string, storeId: string): Promise<void> {
   return withWriteLock(userData, () => removePendingFix(userData, storeId));
 }
