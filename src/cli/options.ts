@@ -91,7 +91,8 @@ function parse(args: readonly string[]) {
     return parseArgs({ args: shielded, options: OPTIONS, allowPositionals: true });
   } catch (error) {
     const isUnknown = codeOf(error) === 'ERR_PARSE_ARGS_UNKNOWN_OPTION';
-    throw new UsageError(isUnknown ? `${messageOf(error).split('. ', 1)[0]}.` : messageOf(error));
+    const hint = args.includes('search') ? ' To look for text that starts with a dash, put -- before it.' : '';
+    throw new UsageError(isUnknown ? `${messageOf(error).split('. ', 1)[0]}.${hint}` : messageOf(error));
   }
 }
 

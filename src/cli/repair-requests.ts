@@ -90,7 +90,10 @@ async function adoption(session: Session, old: string): Promise<{ selection: Sel
     );
   const { all } = select(session, undefined);
   const target = adopter(session, all, given);
-  const sources = storesNamed(session, all, old).filter(({ id, source }) => source === 'vscode' && id !== target.id);
+  const named = storesNamed(session, all, old).filter(({ source }) => source === 'vscode');
+  const sources = named.filter(({ id }) => id !== target.id);
+  if (named.length > 0 && sources.length === 0)
+    throw new UsageError('--adopt names the workspace that is to get the chats. Name the one that has them.');
 
   // A task has one folder, so it moves only from a project that is no longer there.
   const [to] = foldersOf(userData, target);

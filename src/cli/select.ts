@@ -68,7 +68,9 @@ export function select(session: Session, given: string | undefined): Selection {
 
 export function unknownWorkspace({ names }: Session, given: string): Error {
   const shown = /^-?[\da-f]+$/i.test(given) ? given : (names.place(given) ?? 'of that name');
-  return new Error(`There is no workspace '${shown}'. See them all with: chat-rescue --list --show-all`);
+  return new Error(
+    `There is no workspace '${shown}'. See them all with: chat-rescue --list --show-all\nFor the commands: chat-rescue --help`,
+  );
 }
 
 /** The selected stores as they are now, each with its selected chats. */

@@ -70,13 +70,16 @@ export function tally(changes: readonly { readonly kind: string }[], tense: 'tod
 }
 
 /** What the user should know about a plan beyond its changes. */
-export function planNotes({ chats, rebuildsDatabase, displaced }: Plan): string[] {
+export function planNotes({ chats, changes, rebuildsDatabase, displaced }: Plan): string[] {
   const overCap = chats.filter(({ state }) => state === 'over-cap').length;
+  const tooOld = changes.filter((change) => change.kind === 'bring' && change.overCap).length;
   return [
     rebuildsDatabase &&
       'The database is missing or damaged. It is rebuilt with every key that it or its backup still holds.',
     displaced > 0 &&
       `VS Code lists only its newest chats, so ${count(displaced, 'older chat')} will go over the cap. No file is lost.`,
     overCap > 0 && `${count(overCap, 'chat is', 'chats are')} over VS Code’s cap: intact, but too old for it to list.`,
+    tooOld > 0 &&
+      `Of what is brought, ${count(tooOld, 'chat is', 'chats are')} too old for VS Code to list. Open such a chat from “Chat Sessions”.`,
   ].filter((note) => note !== false);
 }

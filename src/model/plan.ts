@@ -44,6 +44,8 @@ export interface BringChange extends ChatChange {
   readonly origin: Origin;
   readonly relation: Relation;
   readonly turns: number;
+  /** It is too old for VS Code to list. */
+  readonly overCap: boolean;
 }
 
 /** Marks undecided edits as kept where their file has changed since, so that VS Code does not put the old text back. */

@@ -1,6 +1,5 @@
 import { forgetInVault, holdsChat, Scrubber } from '../archive/copies/forget';
 import { readCopies } from '../archive/copies/records';
-import { findStoresAndRemains } from '../archive/copies/weigh';
 import { withWriteLock } from '../storage/lock';
 import { readPendingFixes, writePendingFix } from './pending/records';
 
@@ -25,7 +24,7 @@ export function forgetChat(userData: string, id: string, title: string): Promise
     await forgetInVault(
       userData,
       id,
-      findStoresAndRemains(userData).map((store) => store.id),
+
       scrubber,
     );
     if (holdsChat(userData, id)) throw new Error(`Some of chat ${id} is still held. Run this again.`);

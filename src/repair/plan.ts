@@ -20,7 +20,10 @@ import { type Diagnosis, needsEntry } from './diagnose';
 import { entryFor } from './entry';
 
 /** What planning needs to know of a chat that is brought in. */
-export type Arrived = Pick<Arrival, 'origin' | 'id' | 'relation' | 'title' | 'renamed' | 'turns' | 'mark'>;
+export type Arrived = Pick<
+  Arrival,
+  'origin' | 'id' | 'relation' | 'title' | 'renamed' | 'turns' | 'lastMessageDate' | 'mark'
+>;
 
 /**
  * A chat that is brought in gets its entry from a second plan, made once its file is there.
@@ -45,8 +48,9 @@ export function planRepair(
   };
   if (obstacle) return { ...base, origins: intent.bring, changes: [], rebuildsDatabase: false, displaced: 0, obstacle };
 
+  const over = arrivalsOverCap(diagnosis, arrivals);
   const brings = arrivals.flatMap(({ origin, id, relation, title, turns }): BringChange[] =>
-    relation === 'same' ? [] : [{ kind: 'bring', id, title, origin, relation, turns }],
+    relation === 'same' ? [] : [{ kind: 'bring', id, title, origin, relation, turns, overCap: over.has(id) }],
   );
   const coming = new Set(brings.map(({ id }) => id));
   const heals = chats
@@ -76,6 +80,15 @@ export function planRepair(
 
 export function obstacleTo({ bring }: Intent, { obstacle, indexObstacle }: Diagnosis): Obstacle | undefined {
   return obstacle ?? (bring.length > 0 ? indexObstacle : undefined);
+}
+
+function arrivalsOverCap({ chats, index, cap }: Diagnosis, arrivals: readonly Arrived[]): Set<string> {
+  const dated = arrivals.flatMap(({ id, lastMessageDate }) => (lastMessageDate ? { id, lastMessageDate } : []));
+  if (dated.length === 0) return new Set();
+  const candidates = new Map(
+    [...chats.filter((chat) => needsEntry(chat, index)), ...dated].map((one) => [one.id, one]),
+  );
+  return overCap(cap, index.entries, [...candidates.values()]);
 }
 
 /** A mark that the user has set or cleared in this store always wins over one that comes from elsewhere. */

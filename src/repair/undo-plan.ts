@@ -5,9 +5,10 @@ import { isValidEntry } from '../model/chat-index';
 import { type Obstacle, obstacleOf } from '../model/plan';
 import { asFields, asText } from '../model/values';
 import { readDatabase } from '../storage/database/state-database';
-import { describeFile, digestOf, digestOfFile } from '../storage/files';
+import { digestOf, digestOfFile } from '../storage/files';
 import { isRepair, listRuns, readSteps, type StoredStep, type ValueChange } from '../storage/journal';
 import { readKept } from '../storage/vault';
+import { stillHolds } from './bring/still-holds';
 
 /** One chat's file or index entry. */
 export interface UndoItem {
@@ -111,8 +112,8 @@ function planFile(userData: string, base: UndoStep, digests: Map<string, string 
   const digest = digests.has(base.path) ? digests.get(base.path) : (digestOfFile(base.path) ?? null);
   const original = before ? digestOf(readKept(userData, before)) : null;
   if (digest === original) return base;
-  const isOnlyCopy = copiedFrom !== undefined && !describeFile(path.resolve(userData, copiedFrom));
-  if (digest !== after || isOnlyCopy) return { ...base, skipped: [item] };
+  const isOnlyCopy = () => copiedFrom !== undefined && !stillHolds(path.resolve(userData, copiedFrom), base.path);
+  if (digest !== after || isOnlyCopy()) return { ...base, skipped: [item] };
   digests.set(base.path, original);
   return { ...base, how: 'bytes', items: [item] };
 }

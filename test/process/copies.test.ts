@@ -226,6 +226,21 @@ describe('Safety copies', () => {
     );
   });
 
+  const traces = () =>
+    Object.entries(readFiles(profile.ownPath())).filter(([name, text]) =>
+      /secret/i.test(name.endsWith('.gz') ? zlib.gunzipSync(Buffer.from(text, 'latin1')) : text),
+    );
+
+  it('leave no trace of a forgotten chat that had no copy, and whose storage folder has vanished', async () => {
+    const files = { [`${A}.jsonl`]: chatLog(A, ['Secret words']), [`${B}.jsonl`]: chatLog(B, ['Other']) };
+    const gone = await profile.workspace(files, { keys: { [INDEX_KEY]: indexOf(entry(A, 'Secret title')) } });
+    for (const args of [['--apply'], ['search', 'secret']]) await runHere(profile, args);
+    fs.rmSync(gone.root, { recursive: true });
+    assert.ok(traces().length > 2);
+    await profile.run(['forget', A, '--yes']);
+    assert.deepEqual(traces(), []);
+  });
+
   it('leave no trace of a chat that is forgotten, and other chats can still be undone', async () => {
     const keys = {
       [INDEX_KEY]: indexOf(entry(A, 'Secret title')),
@@ -238,10 +253,6 @@ describe('Safety copies', () => {
     for (const args of [['backup'], ['--apply'], ['search', 'secret'], ['backup']]) await runHere(profile, args);
     fs.rmSync(file);
     await profile.repair(['--remove-orphans']);
-    const traces = () =>
-      Object.entries(readFiles(profile.ownPath())).filter(([name, text]) =>
-        /secret/i.test(name.endsWith('.gz') ? zlib.gunzipSync(Buffer.from(text, 'latin1')) : text),
-      );
     assert.ok(traces().length > 4);
     await profile.run(['forget', A, '--yes']);
     assert.deepEqual(traces(), []);

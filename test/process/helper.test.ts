@@ -34,6 +34,18 @@ describe('The helper', () => {
   const pending = () => Object.values(readFiles(profile.ownPath('pending'))).map((text) => JSON.parse(text));
   const request = (...args) => profile.repair(['--when-closed', ...args]);
 
+  it('says so when an undo cancels a repair that is pending', async () => {
+    await profile.repair();
+    await start();
+    writeFiles(workspace.chats, { [`${C}.jsonl`]: chatLog(C, ['Later']) });
+    await request();
+    assert.match((await profile.run(['undo', '--yes'])).err, /cancels the repair that is pending/);
+    assert.deepEqual(
+      pending().map(({ task }) => task.type),
+      ['undo'],
+    );
+  });
+
   it('waits past the app’s last write, then repairs what is there by that time', async () => {
     const app = await start();
     await request();

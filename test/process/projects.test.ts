@@ -5,7 +5,19 @@ import { pathToFileURL } from 'node:url';
 import { chatUri } from '../../src/formats/vscode/chat-uri';
 import { evidenceFor } from '../../src/repair/projects/evidence';
 import { vscodeStore } from '../../src/sources/vscode/stores';
-import { chatLog, entry, first, idOf, indexOf, lines, numberedChats, session, START, turn } from '../support/chats';
+import {
+  chatLog,
+  entry,
+  first,
+  idOf,
+  indexOf,
+  lines,
+  numberedChats,
+  push,
+  session,
+  START,
+  turn,
+} from '../support/chats';
 import { INDEX_KEY, listedIn, MARKS_KEY } from '../support/database';
 import { promptsIn } from '../support/editor-model';
 import { readFiles, writeFiles } from '../support/files';
@@ -49,6 +61,36 @@ describe('Bringing chats over', () => {
     assert.deepEqual(profile.editorFiles(), before);
     await profile.repair(['--merge']);
     assert.deepEqual(await live.listed(), { [A]: 'Mine' });
+  });
+
+  it('does not bring back a turn that the user has undone since', async () => {
+    await profile.workspace(log(A, 'one', 'two'), { id: STALE });
+    const live = await profile.workspace();
+    await profile.repair(['--merge']);
+    for (const since of [{ ...push(), i: 1 }, push(turn('another'))]) {
+      fs.appendFileSync(path.join(live.chats, `${A}.jsonl`), lines(since));
+      const before = live.files();
+      await profile.repair(['--merge']);
+      assert.deepEqual(live.files(), before);
+    }
+  });
+
+  it('is not undone for a chat whose source has lost turns since, but is for one whose source has grown', async () => {
+    const stale = await profile.workspace({ ...log(A, 'one', 'two'), ...log(B, 'other') }, { id: STALE });
+    await profile.repair();
+    const live = await profile.workspace();
+    await profile.repair(['--merge']);
+    writeFiles(stale.chats, { ...log(A), ...log(B, 'other', 'more') });
+    await profile.run(['undo', '--yes']);
+    assert.deepEqual(await promptsOfAll(live), ['one,two']);
+  });
+
+  it('says when a chat that it brings is too old to be listed', async () => {
+    await profile.workspace({ [`${idOf(99)}.jsonl`]: chatLog(idOf(99), ['Old'], START - 1e6) }, { id: STALE });
+    const live = await profile.workspace(numberedChats(25));
+    await profile.repair();
+    assert.match((await profile.repair(['--merge'])).out, /1 chat is too old for VS Code to list/);
+    assert.equal((await profile.states(live.id))[idOf(99)], 'over-cap');
   });
 
   it('keeps both of two copies that diverged, under ids of their own, and follows the one that grows', async () => {

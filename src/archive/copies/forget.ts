@@ -9,9 +9,11 @@ import { listRuns, readSteps, type StoredStep, writeStep } from '../../storage/j
 import { ownPath } from '../../storage/own-data';
 import { editClosedWindows } from '../../storage/pane-records';
 import { type Kept, keepBytes, readKept, vaultPath } from '../../storage/vault';
-import { dropSearchData } from '../search/search-data';
-import { copyPath, readCopies } from './records';
+import { searchDataOf } from '../search/search-data';
+import { copyPath, readCopies, storesWithCopies } from './records';
 import { freeUnusedParts, Ledger } from './space';
+
+const DATABASE = /\.vscdb(?:\.backup)?$/;
 
 /** Takes one chat out of kept databases. The same bytes are kept by several records, so each is done once. */
 export class Scrubber {
@@ -68,20 +70,20 @@ export class Scrubber {
 
 /** Whether we hold anything of a chat. */
 export function holdsChat(userData: string, id: string): boolean {
-  const inStep = ({ chatId, entries = [] }: StoredStep) => chatId === id || entries.some((entry) => entry.id === id);
+  const scrubber = new Scrubber(userData, id, []);
+  const inStep = ({ chatId, entries = [], path, before }: StoredStep) =>
+    chatId === id ||
+    entries.some((entry) => entry.id === id) ||
+    (DATABASE.test(path) && scrubber.mentionsChat(before ?? []));
   return (
+    searchDataOf(userData, id).length > 0 ||
     readCopies(userData).some((copy) => copy.id === id) ||
     listRuns(userData).some((run) => readSteps(userData, run).some(inStep))
   );
 }
 
 /** Removes a chat from the journal, the pane records, the caches and the copies. The caller holds the write lock. */
-export async function forgetInVault(
-  userData: string,
-  id: string,
-  storeIds: readonly string[],
-  scrubber: Scrubber,
-): Promise<void> {
+export async function forgetInVault(userData: string, id: string, scrubber: Scrubber): Promise<void> {
   for (const step of listRuns(userData).flatMap((run) => readSteps(userData, run)))
     await forgetInStep(step, id, scrubber);
   editClosedWindows(userData, (record) => ({
@@ -90,18 +92,17 @@ export async function forgetInVault(
     waiting: record.waiting.filter(({ chatId }) => chatId !== id),
   }));
   fs.rmSync(ownPath(userData, 'cache'), { recursive: true, force: true });
-  for (const storeId of storeIds) dropSearchData(userData, storeId, id);
+  for (const file of searchDataOf(userData, id)) fs.rmSync(file);
   // The copy goes last: while it is there, the chat can still be named to finish a run that was cut short.
-  for (const storeId of storeIds) fs.rmSync(copyPath(userData, storeId, id), { force: true });
+  for (const storeId of storesWithCopies(userData)) fs.rmSync(copyPath(userData, storeId, id), { force: true });
   freeUnusedParts(userData);
 }
 
 async function forgetInStep(step: StoredStep, id: string, scrubber: Scrubber): Promise<void> {
-  const isDatabase = /\.vscdb(?:\.backup)?$/.test(step.path);
   const isShared = /(?:_index\.json|-journal|-wal)$/.test(step.path);
   if (step.chatId === id || (isShared && step.before && scrubber.mentionsChat(step.before)))
     return fs.rmSync(step.file);
-  if (!isDatabase) return;
+  if (!DATABASE.test(step.path)) return;
   const isInBytes = step.before && scrubber.mentionsChat(step.before);
   if (!isInBytes && !step.entries?.some((entry) => entry.id === id)) return;
   writeStep({

@@ -6,7 +6,7 @@ import { describeFile } from '../../storage/files';
 import { isRepair, listRuns, runFolder, timeOfRun } from '../../storage/journal';
 import { recordFormat } from '../../storage/own-data';
 import { vaultPath } from '../../storage/vault';
-import { dropSearchData } from '../search/search-data';
+import { searchDataPath } from '../search/search-data';
 import { type Copy, copyPath, readCopies, writeCopy } from './records';
 import { budgetOf, Ledger } from './space';
 import { storeOf } from './weigh';
@@ -47,7 +47,7 @@ export function tidyVault(userData: string): SpaceReport {
   );
   for (const { storeId, id } of expired) {
     ledger.remove(copyPath(userData, storeId, id));
-    dropSearchData(userData, storeId, id);
+    fs.rmSync(searchDataPath(userData, storeId, id), { force: true });
   }
 
   const kept = copies.filter((copy) => !expired.has(copy));

@@ -27,6 +27,7 @@ export async function exportChats(
   folder: string,
   formats: readonly ExportFormat[],
 ): Promise<ExportResult> {
+  if (fs.statSync(folder, { throwIfNoEntry: false })?.isFile()) throw new Error(`${folder} is a file. Name a folder.`);
   fs.mkdirSync(folder, { recursive: true });
   // Names must differ by more than letter case, wherever the folder is copied to later.
   const taken = new Set(namesIn(folder).map((name) => path.parse(name).name.normalize().toLowerCase()));

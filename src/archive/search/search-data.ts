@@ -36,8 +36,12 @@ export function searchDataPath(userData: string, storeId: string, id: string): s
   return storeFolder(userData, storeId) + path.sep + nameFor(id);
 }
 
-export function dropSearchData(userData: string, storeId: string, id: string): void {
-  fs.rmSync(searchDataPath(userData, storeId, id), { force: true });
+/** A chat's search data in every store, those that have vanished too. */
+export function searchDataOf(userData: string, id: string): string[] {
+  const root = ownPath(userData, 'search');
+  return namesIn(root)
+    .map((store) => path.join(root, store, nameFor(id)))
+    .filter((file) => fs.existsSync(file));
 }
 
 /** What was said in a chat must not outlive the chat and its copy. */

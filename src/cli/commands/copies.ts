@@ -4,6 +4,7 @@ import { readCopy } from '../../archive/copies/records';
 import { tidyVault } from '../../archive/copies/upkeep';
 import { withEarlierCopy } from '../../archive/copies/weigh';
 import { defaultIntent } from '../../model/plan';
+import { isUuid } from '../../model/uuid';
 import { byteSize, count } from '../../model/wording';
 import { forgetChat } from '../../repair/forget';
 import { planJobs } from '../../repair/prepare';
@@ -94,7 +95,8 @@ export async function forgetCommand(session: Session): Promise<ExitCode> {
   const [given = ''] = operands;
   const chats = (await examineSelection(session)).flatMap((diagnosis) => diagnosis.chats);
   // A chat of which only an old backup is left is in no list, and must be named in full.
-  const named = chats.every(({ id }) => id !== given) && holdsChat(userData, given) ? [] : chatsNamed(chats, given);
+  const isOnlyHeld = isUuid(given) && chats.every(({ id }) => id !== given) && holdsChat(userData, given);
+  const named = isOnlyHeld ? [] : chatsNamed(chats, given);
   const { id, title } = named[0] ?? { id: given, title: '' };
   const hasFiles = named.some(({ files }) => files.length > 0);
 
@@ -102,13 +104,15 @@ export async function forgetCommand(session: Session): Promise<ExitCode> {
   await confirm(
     session,
     hasFiles
-      ? 'Remove all that Chat Rescue holds of this chat? The chat itself stays.'
+      ? 'Remove all that Chat Rescue holds of this chat? The chat itself stays, and its repairs can no longer be undone.'
       : 'Remove the only copy of this chat, for good?',
   );
   await forgetChat(userData, id, title);
   terminal.json({ status: 'forgotten', id });
   terminal.say(
-    hasFiles ? 'Forgotten. The chat itself is still there, so it is copied again at the next backup.' : 'Forgotten.',
+    hasFiles
+      ? 'Forgotten, and left out of any undo. The chat itself is still there, so it is copied again at the next backup.'
+      : 'Forgotten.',
   );
   return EXIT.done;
 }

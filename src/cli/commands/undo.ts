@@ -1,5 +1,5 @@
 import { count } from '../../model/wording';
-import { undoOnQuit } from '../../repair/pending/request';
+import { undoOnQuit, withPendingRepair } from '../../repair/pending/request';
 import { applyUndo } from '../../repair/undo';
 import { planUndo, type UndoItem } from '../../repair/undo-plan';
 import { onceEditorHasQuit } from '../../storage/guards';
@@ -34,6 +34,9 @@ export async function undoCommand(session: Session): Promise<ExitCode> {
     [...items.map((item) => rowOf(session, 'undo', item)), ...skipped.map((item) => rowOf(session, 'skip', item))],
     '  ',
   );
+  const storeIds = [...new Set(plan.steps.map(({ step }) => step.storeId))];
+  for (const id of editor.isRunning() ? withPendingRepair(userData, storeIds) : [])
+    terminal.warn(`This cancels the repair that is pending for ${names.storeId({ id })}.`);
   if (options['dry-run']) {
     report('previewed', items, skipped);
     return EXIT.done;
@@ -42,7 +45,7 @@ export async function undoCommand(session: Session): Promise<ExitCode> {
   if (editor.isServer) editor.assertClosed();
   await confirm(session, 'Take it back?');
   if (editor.isRunning()) {
-    await undoOnQuit(editor, plan.run, [...new Set(plan.steps.map(({ step }) => step.storeId))]);
+    await undoOnQuit(editor, plan.run, storeIds);
     terminal.say('Nothing is undone yet. A helper is waiting, and does it once the editor has quit completely.');
     report('pending', [], skipped);
     return EXIT.done;
@@ -58,11 +61,12 @@ export async function undoCommand(session: Session): Promise<ExitCode> {
   return exitCodeOfObstacles(outcome.obstacles);
 }
 
-function rowOf({ names }: Session, verb: 'undo' | 'skip', { id, title, what }: UndoItem): Cell[] {
+function rowOf({ names }: Session, verb: 'undo' | 'skip', { storeId, id, title, what }: UndoItem): Cell[] {
   const note = verb === 'skip' ? '  (changed since the repair, or now the only copy)' : '';
   return [
     { text: verb, colour: verb === 'undo' ? 'green' : 'yellow' },
     what,
+    { text: names.storeId({ id: storeId }), colour: 'dim' },
     { text: id, colour: 'dim' },
     (title ? names.title(title) : '') + note,
   ];

@@ -13,6 +13,8 @@ export interface Arrival {
   readonly title: string;
   readonly renamed: boolean;
   readonly turns: number;
+  /** Known for a chat that the cap applies to. */
+  readonly lastMessageDate?: number;
   readonly mark?: Fields;
   /** The files that it replaces, as they were when they were compared. */
   readonly replaces: readonly ChatFile[];

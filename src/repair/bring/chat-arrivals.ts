@@ -31,6 +31,14 @@ interface Occupant {
   readonly bytes: ((open: Open) => Readable) | undefined;
 }
 
+/** What has become of chats in the store since an earlier run, and is not to be reversed. */
+export interface History {
+  readonly wasBrought: (id: string) => boolean;
+  readonly wasDeleted: (id: string) => boolean;
+}
+
+export const NO_HISTORY: History = { wasBrought: () => false, wasDeleted: () => false };
+
 /** Finds each incoming chat its place: of two copies the one that contains the other wins, else both are kept. */
 export class ChatArrivals {
   private readonly existing: ReadonlyMap<string, Chat>;
@@ -57,9 +65,8 @@ export class ChatArrivals {
     return [...this.arrivals.values()];
   }
 
-  /** @param wasDeleted Whether a chat with this id was in the store once, and is not to come back. */
-  add(incoming: Incoming, wasDeleted: (id: string) => boolean): void {
-    const placed = withFiles((open) => this.place(incoming, wasDeleted, open));
+  add(incoming: Incoming, history: History): void {
+    const placed = withFiles((open) => this.place(incoming, history, open));
     if (!placed) return;
     const { id, relation } = placed;
     if (relation === 'same' && this.arrivals.has(id)) return;
@@ -82,11 +89,11 @@ export class ChatArrivals {
   /** Goes through the chat of this id, its fork, that one's fork and so on. */
   private place(
     incoming: Incoming,
-    wasDeleted: (id: string) => boolean,
+    { wasBrought, wasDeleted }: History,
     open: Open,
   ): Pick<Arrival, 'id' | 'relation'> | undefined {
     const theirs = incoming.bytes(open);
-    const printsIn = ({ chat, open: from }: Readable) => printsOf(openSession(chat, from)).turns;
+    const printsIn = ({ chat, open: from }: Readable) => printsOf(openSession(chat, from));
     let offered: readonly TurnPrint[] | undefined;
     let outgrown: string | undefined;
     let hasDeleted = false;
@@ -97,11 +104,12 @@ export class ChatArrivals {
       hasDeleted ||= !occupant;
       if (!ours) continue;
       if (haveSameBytes(ours, theirs)) return { id, relation: 'same' };
-      const held = printsIn(ours);
-      offered ??= printsIn(theirs);
+      const { turns: held, undone } = printsIn(ours);
+      offered ??= printsIn(theirs).turns;
       const losesNothing = contains(offered, held);
       if (losesNothing && incoming.isSound && !occupant?.isSound) return { id, relation: 'longer' };
-      if (contains(held, offered)) return { id, relation: 'same' };
+      const wanted = wasBrought(id) ? offered.filter(({ key }) => !undone.has(key)) : offered;
+      if (contains(held, wanted)) return { id, relation: 'same' };
       if (losesNothing) outgrown ??= id;
     }
     if (outgrown !== undefined) return { id: outgrown, relation: 'longer' };

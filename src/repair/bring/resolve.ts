@@ -13,7 +13,7 @@ import type { Diagnosis } from '../diagnose';
 import { examineOne } from '../examine';
 import type { Arrival } from './arrival';
 import { readBrought } from './brought-record';
-import { ChatArrivals, type Incoming } from './chat-arrivals';
+import { ChatArrivals, type History, type Incoming, NO_HISTORY } from './chat-arrivals';
 import { attachTask, restoreTask } from './task-arrivals';
 import { transcriptArrival } from './transcript-arrival';
 
@@ -57,17 +57,19 @@ export async function resolveArrivals(
       others.push(transcriptArrival(store, origin.chatId, byId.get(origin.chatId)));
     else if (copy?.source === 'vscode')
       for (const version of [copy.latest, ...copy.earlier].filter(({ turns }) => turns > 0))
-        chats.add(incomingCopy(userData, origin, copy, version), () => false);
+        chats.add(incomingCopy(userData, origin, copy, version), NO_HISTORY);
     else if (copy) others.push(restoreTask(userData, store, origin, copy, byId));
   }
 
   const brought = readBrought(userData, store.id);
-  const wasDeleted = (id: string) =>
-    brought.ids.has(id) || (byId.get(id)?.state === 'deleted' && !brought.takenBack.has(id));
+  const history: History = {
+    wasBrought: (id) => brought.ids.has(id),
+    wasDeleted: (id) => brought.ids.has(id) || (byId.get(id)?.state === 'deleted' && !brought.takenBack.has(id)),
+  };
   const fromStores = origins.filter((origin) => origin.from === 'store');
   for (const group of groupBy(fromStores, (origin) => `${origin.userData}\n${origin.storeId}`).values()) {
     for (const incoming of await incomingFromStore(scanner, group)) {
-      chats.add(incoming, (id) => !incoming.byName && wasDeleted(id));
+      chats.add(incoming, incoming.byName ? NO_HISTORY : history);
       await pauseIfDue();
     }
   }

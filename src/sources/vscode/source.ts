@@ -3,18 +3,17 @@ import { type Session, summarizeSession } from '../../formats/vscode/session';
 import { printsOf } from '../../formats/vscode/versions';
 import { writeSession } from '../../formats/vscode/write-session';
 import { type ChatSummary, lastModified } from '../../model/chat';
+import { isUuid } from '../../model/uuid';
 import type { NewFile, Source } from '../source';
 import { formatOf, listSessions, openSession, properPath } from './session-files';
 import { findVscodeStores } from './stores';
-
-const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
 
 export const vscodeSource: Source = {
   stores: findVscodeStores,
   list: listSessions,
   check(chat, open, earlier) {
     const session = openSession(chat, open, earlier);
-    return { ...summarizeSession(session, lastModified(chat)), stray: session.isForeign && !UUID.test(chat.id) };
+    return { ...summarizeSession(session, lastModified(chat)), stray: session.isForeign && !isUuid(chat.id) };
   },
   read(chat, open, earlier) {
     const { turns, gaps } = openSession(chat, open, earlier);
