@@ -5,6 +5,7 @@ import { chatLog, entry, first, idOf, indexOf, lines, numberedChats } from '../.
 import { INDEX_KEY } from '../../support/database';
 import { readFiles, ROOT, writeFiles } from '../../support/files';
 import { Profile } from '../../support/profile';
+import { eventually } from '../../support/wait';
 import { minorVersion } from '../support/code-server';
 import { whenRecorded } from '../support/roo';
 import { useEditors } from '../support/suite';
@@ -58,11 +59,16 @@ describe('Finding and reopening chats', () => {
   it('lists and repairs the chats of an empty window', async () => {
     const editor = await newEditor();
     writeFiles(path.join(editor.userData, 'User', 'globalStorage', 'emptyWindowChatSessions'), numberedChats(2));
+    await editor.open(null);
     const window = await editor.open(null);
+    await eventually(() =>
+      assert.equal(Object.keys(readFiles(path.join(editor.userData, 'chat-rescue', 'panes'))).length, 2),
+    );
     await window.showTree();
     await window.expectRow('Chat 2', 'not listed');
     await window.repair('Repair now');
     await window.notification('Listed 2 chats.').waitFor();
+    await window.notification('Another window shares this list').waitFor();
     await window.expectHistory(['Chat 1', 'Chat 2']);
     assert.deepEqual(await window.tabs(), [[]]);
   });

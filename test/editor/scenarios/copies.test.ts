@@ -46,4 +46,22 @@ describe('Safety copies', () => {
       assert.deepEqual(readFiles(path.join(editor.userData, 'chat-rescue', 'store', 'copies')), {}),
     );
   });
+
+  it('are counted, and a deleted chat can be forgotten', async () => {
+    const editor = await newEditor({ settings: { 'chatRescue.offerRepair': false } });
+    writeFiles(editor.chatFolder(), numberedChats(2));
+    const window = await editor.open();
+    await window.showTree();
+    await window.notification('keeps private safety copies').waitFor();
+    fs.rmSync(path.join(editor.chatFolder(), `${idOf(1)}.jsonl`));
+    await window.expectRow('Chat 1', 'deleted');
+
+    await window.start('chatRescue.showSpace');
+    await window.answer('Copies of 2 chats, 1 of them lost', 'Forget lost chats…');
+    await window.choose('Chat 1');
+    await window.page.locator('.quick-input-widget').getByRole('button', { name: 'OK' }).click();
+    await window.confirm('Forget');
+    await window.row('Chat 1').waitFor({ state: 'hidden' });
+    assert.doesNotMatch(JSON.stringify(readFiles(path.join(editor.userData, 'chat-rescue'))), /Chat 1/);
+  });
 });

@@ -1,14 +1,13 @@
 import assert from 'node:assert/strict';
-import { spawn } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { idOf, lines, numberedChats, push, turn } from '../../support/chats';
 import { DAMAGED_FILES } from '../../support/damage';
-import { listedIn, writeDatabase } from '../../support/database';
+import { listedIn } from '../../support/database';
 import { promptsIn } from '../../support/editor-model';
 import { readFiles, writeFiles } from '../../support/files';
 import { Profile } from '../../support/profile';
-import { eventually } from '../../support/wait';
+import { DesktopApp } from '../support/desktop-app';
 import { useEditors } from '../support/suite';
 
 describe('Two windows, the helper and the command line at once', () => {
@@ -16,14 +15,9 @@ describe('Two windows, the helper and the command line at once', () => {
 
   it('lose nothing from chats that are being appended to', async () => {
     const editor = await newEditor({ settings: { 'chatRescue.offerRepair': false } });
-    editor.disguiseAsDesktop();
     const cli = Object.assign(new Profile(), { userData: editor.userData });
-    const database = path.join(editor.chatFolder(), '..', 'state.vscdb');
     writeFiles(editor.chatFolder(), { ...numberedChats(3), ...DAMAGED_FILES['NUL padding'](idOf(4), ['Torn', 'two']) });
-    for (const file of [database, path.join(editor.userData, 'User', 'globalStorage', 'state.vscdb')])
-      await writeDatabase(file, {});
-    const app = spawn(process.execPath, ['-e', 'process.stdin.resume()']);
-    fs.writeFileSync(path.join(editor.userData, 'code.lock'), String(app.pid));
+    const app = await DesktopApp.around(editor);
 
     // Each entry is written in two halves, so that readers catch it torn.
     const prompts = [];
@@ -51,11 +45,10 @@ describe('Two windows, the helper and the command line at once', () => {
     } finally {
       clearInterval(writer);
       if (rest) writeHalf();
-      app.kill();
     }
 
-    await eventually(() => assert.deepEqual(fs.readdirSync(cli.ownPath('pending')), []));
-    assert.deepEqual(Object.values(await listedIn(database)).sort(), ['Chat 1', 'Chat 2', 'Chat 3', 'Torn']);
+    await app.quit();
+    assert.deepEqual(Object.values(await listedIn(app.database)).sort(), ['Chat 1', 'Chat 2', 'Chat 3', 'Torn']);
     const expected = [1, 2, 3].map((n) => [`Chat ${n}`, ...prompts]);
     const promptsOnDisk = () => [1, 2, 3].map((n) => promptsIn(readFiles(editor.chatFolder()), idOf(n)));
     assert.deepEqual(promptsOnDisk(), expected);

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import http from 'node:http';
 import path from 'node:path';
-import { chatLog, first, idOf, lines, START, turn } from '../../support/chats';
+import { chatLog, first, idOf, lines, set, START, turn } from '../../support/chats';
 import { readFiles, writeFiles } from '../../support/files';
 import { eventually } from '../../support/wait';
 import { useEditors } from '../support/suite';
@@ -100,11 +100,23 @@ describe('The reader', () => {
     await eventually(async () => assert.deepEqual(await topTurn(frame), position));
   });
 
-  it('exports JSON that the editor imports, and keeps a pinned chat on top', async () => {
+  it('copies code and an id, keeps a pinned chat on top, and exports JSON that the editor imports', async () => {
     const editor = await newEditor(QUIET);
-    writeFiles(editor.chatFolder(), { [`${idOf(1)}.jsonl`]: chatLog(idOf(1), ['To export', 'And this']) });
+    const code = [{ value: '```js\nlet a = 1;\n```' }];
+    writeFiles(editor.chatFolder(), {
+      [`${idOf(1)}.jsonl`]: chatLog(idOf(1), ['To export', 'And this']) + lines(set(['requests', 0, 'response'], code)),
+    });
     const window = await editor.open();
     await window.showTree();
+    await editor.browser.grantPermissions(['clipboard-read', 'clipboard-write']);
+    const expectCopied = (text) =>
+      eventually(async () => assert.equal(await window.run((vscode) => vscode.env.clipboard.readText()), text));
+    await window.rightClick('To export', 'Copy chat id');
+    await expectCopied(idOf(1));
+    await window.row('To export').click();
+    await (await window.expectInWebview('Answer to And this')).getByRole('button', { name: 'Copy' }).click();
+    await expectCopied('let a = 1;\n');
+
     await window.rightClick('To export', 'Pin chat');
     await eventually(async () => assert.equal((await window.rows())[0], 'Pinned, 1 chat'));
 

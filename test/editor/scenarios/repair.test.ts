@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
-import { spawn } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
-import { entry, idOf, indexOf, numberedChats, START } from '../../support/chats';
+import { entry, first, idOf, indexOf, lines, numberedChats, START } from '../../support/chats';
 import { DAMAGED_FILES } from '../../support/damage';
-import { INDEX_KEY, listedIn, writeDatabase } from '../../support/database';
+import { INDEX_KEY } from '../../support/database';
+import { promptsIn } from '../../support/editor-model';
 import { readFiles, writeFiles } from '../../support/files';
 import { eventually } from '../../support/wait';
 import { minorVersion } from '../support/code-server';
@@ -53,13 +53,35 @@ describe('Repair now', () => {
     await window.choose('Nothing is wrong');
   });
 
-  it('lists only the newest chats up to the cap, and does not offer the rest again', async function () {
+  it('puts back and lists a chat that the editor empties as its tab closes', async () => {
+    const editor = await newEditor(QUIET);
+    const file = path.join(editor.chatFolder(), `${idOf(2)}.jsonl`);
+    writeFiles(editor.chatFolder(), numberedChats(3));
+    const window = await editor.open();
+    // What VS Code 1.151 does when its periodic save falls in that moment.
+    const watcher = fs.watch(file, () => {
+      watcher.close();
+      fs.writeFileSync(file, lines(first(idOf(2))));
+    });
+    await window.repair('Repair now');
+    await window.notification('Listed 3 chats.').waitFor({ timeout: 60_000 });
+    assert.deepEqual(promptsIn(readFiles(editor.chatFolder()), idOf(2)), ['Chat 2']);
+    await window.start('chatRescue.undo');
+    await window.notification('There is no repair to undo').waitFor();
+  });
+
+  it('can be cancelled, lists only the newest chats up to the cap, and does not offer the rest again', async function () {
     if (minorVersion() >= 130) this.skip();
     const editor = await newEditor(QUIET);
     writeFiles(editor.chatFolder(), numberedChats(53));
     const window = await editor.open();
     await window.repair('Repair now');
-    await window.notification('Listed 50 chats.').waitFor({ timeout: 60_000 });
+    await window.page.locator('.part.editor .tab', { hasText: 'Chat 53' }).waitFor();
+    await window.answer('Repairing chats', 'Cancel');
+    const listed = Number(/Listed (\d+)/.exec(await window.notification('Cancelled.').innerText())[1]);
+    assert.deepEqual(await window.tabs(), [[]]);
+    await window.repair('Repair now');
+    await window.notification(`Listed ${50 - listed} chats.`).waitFor({ timeout: 60_000 });
     await window.start('chatRescue.repair');
     await window.notification('Nothing to repair. 3 chats are over VS Code’s cap').waitFor();
     await window.start('chatRescue.whyMissing');
@@ -131,63 +153,6 @@ describe('Repair now', () => {
     await window.reopen('Chat 1');
     await window.expectPrompts(['Chat 1', 'Never saved']);
     await window.page.getByText('Partial: recovered from Copilot’s transcript').waitFor();
-  });
-});
-
-describe('Repair on quit', () => {
-  const newEditor = useEditors();
-  const apps = [];
-  afterEach(() => apps.splice(0).forEach((app) => app.kill()));
-
-  it('stays pending until the app has quit, can be cancelled, and is reported and undone at the next start', async () => {
-    const editor = await newEditor(QUIET);
-    editor.disguiseAsDesktop();
-    const database = path.join(editor.chatFolder(), '..', 'state.vscdb');
-    writeFiles(editor.chatFolder(), numberedChats(3));
-    await writeDatabase(database, { [INDEX_KEY]: indexOf(entry(idOf(1), 'Renamed')) });
-    await writeDatabase(path.join(editor.userData, 'User', 'globalStorage', 'state.vscdb'), {});
-    const startApp = () => {
-      apps.push(spawn(process.execPath, ['-e', 'process.stdin.resume()']));
-      fs.writeFileSync(path.join(editor.userData, 'code.lock'), String(apps.at(-1).pid));
-    };
-    const quitApp = async (window) => {
-      await window.page.goto('about:blank');
-      fs.rmSync(path.join(editor.userData, 'code.lock'));
-      apps.pop().kill();
-      await eventually(() =>
-        assert.deepEqual(fs.readdirSync(path.join(editor.userData, 'chat-rescue', 'pending')), []),
-      );
-    };
-
-    startApp();
-    let window = await editor.open();
-    if (minorVersion() < 109) {
-      await window.showTree();
-      await window.reopen('Chat 2');
-      await window.answer('cannot open a chat for an extension', 'Repair chat index');
-    } else {
-      await window.start('chatRescue.repair');
-    }
-    await window.choices.filter({ hasText: 'List: Chat 3' }).waitFor();
-    assert.equal(await window.choices.filter({ hasText: 'Repair now' }).count(), minorVersion() < 109 ? 0 : 1);
-    await window.choose('Repair on quit');
-    const status = window.page.locator('.statusbar-item', { hasText: 'Chat repair pending' });
-    await status.click();
-    await window.answer('is pending', 'Cancel it');
-    await status.waitFor({ state: 'hidden' });
-    await window.repair('Repair on quit');
-    await status.waitFor();
-    assert.deepEqual(await listedIn(database), { [idOf(1)]: 'Renamed' });
-
-    await quitApp(window);
-    assert.deepEqual(await listedIn(database), { [idOf(1)]: 'Renamed', [idOf(2)]: 'Chat 2', [idOf(3)]: 'Chat 3' });
-    startApp();
-    window = await editor.open();
-    await window.answer('While the editor was closed, Chat Rescue listed 2 chats.', 'Undo');
-    await window.confirm('Undo');
-    await window.notification('a helper takes that back').waitFor();
-    await quitApp(window);
-    assert.deepEqual(await listedIn(database), { [idOf(1)]: 'Renamed' });
   });
 });
 

@@ -155,7 +155,6 @@ describeEachRoo('Roo’s tasks', (roo) => {
     );
     fs.rmSync(path.join(tasksFolder(editor), A, 'api_conversation_history.json'));
     writeFiles(tasksFolder(editor), { [`${A}/ui_messages.json`]: '[]' });
-    await window.command('chatRescue.refresh');
     await window.expectRow('Task 1', 'damaged, has a safety copy');
     await window.rightClick('Task 1', 'Restore from safety copy');
     await window.repair('Repair now', null);

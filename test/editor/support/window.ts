@@ -218,7 +218,14 @@ export class EditorWindow {
 
   /** The titles in VS Code's own list of chats. */
   async history() {
-    await this.start('workbench.action.chat.history');
+    await this.run(async (vscode) => {
+      const history = 'workbench.action.chat.history';
+      // Later editors have the list only in Quick Open.
+      const call = (await vscode.commands.getCommands()).includes(history)
+        ? [history]
+        : ['workbench.action.quickOpen', 'agent '];
+      void vscode.commands.executeCommand(...call);
+    });
     await this.page.locator('.quick-input-widget').waitFor();
     const titles = await this.choices.evaluateAll((rows) =>
       rows.map((row) => row.querySelector('.label-name').textContent),
