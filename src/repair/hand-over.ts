@@ -9,6 +9,7 @@ import { throughDoor } from '../storage/write-door';
 import { pinRename } from './chat-writes';
 import { examineOne } from './examine';
 import { settleEdits } from './settle-edits';
+import { shelveEdits } from './shelve-edits';
 
 /** A chat as it is now. Only one that is `ready` may be opened in its assistant. */
 export interface Clearance {
@@ -16,13 +17,17 @@ export interface Clearance {
   readonly chat: Chat | undefined;
   readonly ready: boolean;
   readonly obstacle?: Obstacle;
+  /** Its edits are hidden until `unshelveEdits`. */
+  readonly isShelved: boolean;
 }
 
 export interface HandOver {
   readonly ids: readonly string[];
   readonly openChatIds: readonly string[];
+  /** The chats are opened only to be closed again. */
+  readonly isBrief?: boolean;
   /** The project's files that have unsaved changes in the editor. */
-  readonly unsavedFiles: readonly string[];
+  readonly unsavedFiles?: readonly string[];
   /** Titles that the index has lost, or that came from another workspace. */
   readonly renames?: Intent['renames'];
 }
@@ -39,7 +44,7 @@ function isSafeToOpen(chat: Chat | undefined): boolean {
 export function clearForHandOver(
   scanner: StoreScanner,
   store: Store,
-  { ids, openChatIds, unsavedFiles, renames = [] }: HandOver,
+  { ids, openChatIds, isBrief, unsavedFiles, renames = [] }: HandOver,
   options?: ScanOptions,
 ): Promise<Clearance[]> {
   return throughDoor(scanner.userData, 'upkeep', exceptOpenChats(openChatIds), async (door) => {
@@ -49,13 +54,15 @@ export function clearForHandOver(
     };
     const obstacles = new Map<string, Obstacle>();
     let { index, chats } = await look();
+    const shelved = new Set<string>();
     let pinned = false;
     for (const chat of ids.flatMap((id) => chats.get(id) ?? [])) {
       try {
         // A damaged chat is copied too: if it is open somewhere, closing it can delete it.
         if (chat.turns > 0 && isWritable(chat)) takeCopy(door.userData, store, index, chat);
         if (!isSafeToOpen(chat) || openChatIds.includes(chat.id)) continue;
-        if (chat.source === 'vscode') settleEdits(door, store, chat.id, unsavedFiles);
+        if (isBrief && shelveEdits(door, store, chat.id)) shelved.add(chat.id);
+        else if (chat.source === 'vscode') settleEdits(door, store, chat.id, unsavedFiles);
         const title = chat.renamed
           ? chat.title
           : renames.find(({ id, title }) => id === chat.id && title !== chat.title)?.title;
@@ -72,6 +79,7 @@ export function clearForHandOver(
       chat: chats.get(id),
       ready: isSafeToOpen(chats.get(id)) && !obstacles.has(id),
       obstacle: obstacles.get(id),
+      isShelved: shelved.has(id),
     }));
   });
 }

@@ -63,6 +63,23 @@ export class WriteDoor {
     });
   }
 
+  /** Fails rather than replace a folder that has anything in it. */
+  moveFolder(target: Omit<Target, 'stamp'>, destination: string): void {
+    this.guard({ ...target, stamp: undefined });
+    this.journal(target, {});
+    whileBusy(() => fs.renameSync(target.path, destination));
+  }
+
+  removeFolder(target: Omit<Target, 'stamp'>): void {
+    const entries = unlessMissing(() => fs.readdirSync(target.path, { withFileTypes: true }));
+    for (const entry of entries ?? []) {
+      const inner = { ...target, path: path.join(target.path, entry.name) };
+      if (entry.isDirectory()) this.removeFolder(inner);
+      else this.remove({ ...inner, stamp: describeFile(inner.path)?.stamp });
+    }
+    if (entries) fs.rmdirSync(target.path);
+  }
+
   /** Lets another program's library change files in place, once their originals are kept. */
   delegate(target: Target, companions: readonly string[], change: () => void): void {
     this.check(target);

@@ -3,6 +3,9 @@ import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { shelveEdits, unshelveEdits } from '../../src/repair/shelve-edits';
+import { vscodeStore } from '../../src/sources/vscode/stores';
+import { throughDoor } from '../../src/storage/write-door';
 import { entry, idOf, indexOf, numberedChats } from '../support/chats';
 import { INDEX_KEY } from '../support/database';
 import { writeFiles } from '../support/files';
@@ -46,6 +49,32 @@ describe('Edits that were neither kept nor undone', () => {
     assert.deepEqual(statesIn(workspace), [UNDECIDED, KEPT, UNDONE, KEPT]);
     await profile.run(['undo', '--yes']);
     assert.deepEqual(profile.editorFiles(), before);
+  });
+
+  it('come back from the shelf after a crash, unless the chat has made others since', async () => {
+    const workspace = await workspaceWithEdits();
+    const store = vscodeStore(profile.userData, workspace.id);
+    const folder = path.join(workspace.root, path.dirname(STATE));
+    const shelve = () =>
+      throughDoor(
+        profile.userData,
+        'upkeep',
+        () => {},
+        (door) => shelveEdits(door, store, A),
+      );
+    writeFiles(folder, { 'contents/abc': 'edited' });
+    const before = profile.editorFiles();
+    await shelve();
+    assert.ok(!fs.existsSync(folder));
+    writeFiles(folder, { 'state.json': '{}' });
+    await unshelveEdits(profile.userData, store);
+    assert.deepEqual(profile.editorFiles(), before);
+
+    await shelve();
+    writeFiles(folder, { 'state.json': '{}', 'contents/def': 'edited again' });
+    const since = profile.editorFiles();
+    await unshelveEdits(profile.userData, store);
+    assert.deepEqual(profile.editorFiles(), since);
   });
 
   it('are left to VS Code in a chat that it lists', async () => {

@@ -5,6 +5,7 @@ import { applyRepairs } from '../../repair/apply';
 import { examineOne } from '../../repair/examine';
 import { type Clearance, clearForHandOver, type HandOver } from '../../repair/hand-over';
 import { planJobs } from '../../repair/prepare';
+import { unshelveEdits } from '../../repair/shelve-edits';
 import { findStores, isWritable } from '../../sources/sources';
 import { exceptOpenChats } from '../../storage/guards';
 import type { Purpose } from '../../storage/journal';
@@ -67,6 +68,8 @@ export function repairCalls(context: EngineContext) {
       const door = new WriteDoor(userData, run, exceptOpenChats([]));
       await withWriteLock(userData, () => door.note({ storeId: store.id, path: store.database ?? '', entries }));
     },
+
+    unshelveEdits: (): Promise<void> => unshelveEdits(userData, store),
 
     clearForHandOver(storeId: string, handOver: HandOver): Promise<Clearance[]> {
       return clearForHandOver(scanner, context.storeById(storeId), handOver, context.scanOptions);

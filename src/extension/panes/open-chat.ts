@@ -8,7 +8,6 @@ import { confirm, quoted } from '../messages';
 import type { RooAdapter, TabPlace, TaskToOpen } from '../roo/adapter';
 import type { Services } from '../services';
 import { Queue } from '../queue';
-import { unsavedFiles } from '../unsaved-files';
 import { closeEmptyGroups, whenTab } from './layout';
 
 export type Destination = { readonly side: true } | ({ readonly side: false } & Partial<TabPlace>);
@@ -48,7 +47,7 @@ export function openChat(services: Services, chat: Chat, request: OpenRequest): 
     const [clearance] = await engine.clearForHandOver(chat.workspaceId, {
       ids: [chat.id],
       openChatIds: await tracker.openChatIds(),
-      unsavedFiles: unsavedFiles(),
+      unsavedFiles: vscode.workspace.textDocuments.flatMap(({ isDirty, uri }) => (isDirty ? uri.fsPath : [])),
     });
     if (clearance?.obstacle)
       throw new Error(`It could not be made safe to open, so it was not opened. ${clearance.obstacle.message}`);

@@ -5,7 +5,6 @@ import type { ListChange } from '../../model/plan';
 import { cycleThroughTabs, mayEmptyClosedChats, whyNoRelisting } from '../chat-editor/relist';
 import { log } from '../log';
 import type { Services } from '../services';
-import { unsavedFiles } from '../unsaved-files';
 
 /** How long the editor may go without listing one more chat before we stop expecting the rest. */
 const INDEX_PATIENCE_MS = 5000;
@@ -33,43 +32,47 @@ export async function listLive(
     const openChatIds = await tracker.openChatIds();
     for (const id of openChatIds) reasons.set(id, LISTED_AT_NEXT_SAVE);
     const ids = wanted.filter((id) => !reasons.has(id));
-    const handOver = { ids, openChatIds, unsavedFiles: unsavedFiles(), renames };
-    const clearances = await engine.clearForHandOver(place.storeId, handOver);
+    const clearances = await engine.clearForHandOver(place.storeId, { ids, openChatIds, isBrief: true, renames });
     for (const { id, obstacle } of clearances) if (obstacle) reasons.set(id, obstacle.message);
 
     const ready = clearances.flatMap(({ chat, ready }) => (ready && chat && chat.state !== 'over-cap' ? [chat] : []));
-    const cycled = await cycleThroughTabs(ready, token, onEach);
-    for (const { id } of ready.slice(cycled.length)) reasons.set(id, 'You cancelled the repair.');
-    wanted = await putBackEmptied(services, await onceSaved(services, cycled));
+    try {
+      const cycled = await cycleThroughTabs(ready, token, onEach);
+      for (const { id } of ready.slice(cycled.length)) reasons.set(id, 'You cancelled the repair.');
+      const own = new Set(cycled.map(({ id }) => id));
+      await untilListed(services, own);
+      if (mayEmptyClosedChats() || clearances.some(({ isShelved }) => isShelved)) await untilAtRest(services, own);
+      wanted = await putBackEmptied(services, own);
+    } finally {
+      await engine.unshelveEdits();
+    }
   }
   return reasons;
 }
 
-/** The chats as they are once the editor has saved them, which it does one after another and without a word. */
-async function onceSaved({ list }: Services, cycled: readonly Chat[]): Promise<Chat[]> {
-  const ids = new Set(cycled.map(({ id }) => id));
-  const ours = () => list.chats.filter(({ id }) => ids.has(id));
-
+/** The editor saves closed chats one after another, and announces none of it. */
+async function untilListed({ list }: Services, ids: ReadonlySet<string>): Promise<void> {
+  const isAwaited = ({ id, state }: Chat) => ids.has(id) && state !== 'listed' && state !== 'damaged';
   let [fewest, deadline] = [ids.size, performance.now() + INDEX_PATIENCE_MS];
   while (fewest > 0 && performance.now() < deadline) {
     await sleep(INDEX_POLL_MS);
-    await list.refresh();
-    const missing = ours().filter(({ state }) => state !== 'listed' && state !== 'damaged').length;
+    const missing = (await list.refresh()).chats.filter(isAwaited).length;
     if (missing < fewest) [fewest, deadline] = [missing, performance.now() + INDEX_PATIENCE_MS];
   }
+}
 
-  // The save that empties a chat is queued behind the one that lists it.
-  const stamps = () => ours().map(stampOf).join();
-  for (let before = ''; mayEmptyClosedChats() && before !== stamps(); await list.rescan()) {
+/** The saves that do harm are queued behind those that list the chats. */
+async function untilAtRest({ list }: Services, ids: ReadonlySet<string>): Promise<void> {
+  const stamps = () => list.chats.flatMap((chat) => (ids.has(chat.id) ? stampOf(chat) : [])).join();
+  for (let before = ''; before !== stamps(); await list.rescan()) {
     before = stamps();
     await sleep(REST_MS);
   }
-  return ours();
 }
 
 /** Heals the chats that the editor has just spoilt, from the copies made before it got them, and returns their ids. */
-async function putBackEmptied({ engine, tracker, list }: Services, chats: readonly Chat[]): Promise<string[]> {
-  const heal = chats.filter(isHealable).map(({ id }) => id);
+async function putBackEmptied({ engine, tracker, list }: Services, ids: ReadonlySet<string>): Promise<string[]> {
+  const heal = list.chats.filter((chat) => ids.has(chat.id) && isHealable(chat)).map(({ id }) => id);
   if (heal.length === 0) return [];
   log.warn(`The editor emptied chats as their tabs closed. Putting back: ${heal.join(', ')}`);
   await engine.putBack(heal, await tracker.openChatIds());

@@ -8,6 +8,7 @@ import { registerPendingFix, reportPendingFix } from './pending-fix';
 import { undoRepair } from './undo';
 
 export function registerRepair(services: Services): vscode.Disposable[] {
+  inBackground('edits', services.engine.unshelveEdits());
   inBackground('pending fix', reportPendingFix(services));
   return [
     registerCommand('repair', () => offerRepair(services, 'Repair chat index')),

@@ -5,7 +5,8 @@ import { projectKey } from '../../model/project';
 import type { Store } from '../../model/store';
 import type { NewFile, Open } from '../../sources/source';
 import { transcriptPath } from '../../sources/vscode/copilot-transcript';
-import { editsFolder, withoutStaleEdits } from '../../sources/vscode/stale-edits';
+import { editsFolder } from '../../sources/vscode/edit-folders';
+import { withoutStaleEdits } from '../../sources/vscode/stale-edits';
 import { namesIn, unlessMissing } from '../../storage/files';
 
 interface Place {
@@ -31,7 +32,7 @@ export function sideFiles(from: Place, to: Place, open: Open): NewFile[] {
     ...(keepsEdits ? [[edits(from), edits(to)] as const] : []),
   ];
 
-  const settled = keepsEdits ? withoutStaleEdits(from.store, from.id, open) : undefined;
+  const settled = keepsEdits ? withoutStaleEdits(from.store, edits(from), open) : undefined;
   const contentOf = (source: string) =>
     source === settled?.path ? settled.content : lazily(() => chunksOf(open(source)));
   return pairs

@@ -6,10 +6,6 @@ import { describeFile, readText } from '../../storage/files';
 import { loadCrypto } from '../../storage/on-demand';
 import type { NewFile, Open } from '../source';
 
-export function editsFolder({ folder }: Store, chatId = ''): string {
-  return path.join(path.dirname(folder), 'chatEditingSessions', chatId);
-}
-
 /**
  * When VS Code loads a chat, it puts the text of each undecided edit back into its file, over whatever the file holds
  * by then. This is the chat's edit state with such edits marked as kept, or undefined if it has none.
@@ -17,18 +13,23 @@ export function editsFolder({ folder }: Store, chatId = ''): string {
  */
 export function withoutStaleEdits(
   store: Store,
-  chatId: string,
+  editsFolder: string,
   open: Open,
   unsavedFiles: readonly string[] = [],
 ): (NewFile & { readonly edits: number }) | undefined {
-  const state = describeFile(path.join(editsFolder(store, chatId), 'state.json'));
-  if (!state) return undefined;
-  const unsaved = new Set(unsavedFiles.map(pathKey));
-  const { edits, content } = withEditsKept(open(state.path), (edit) => {
+  const state = path.join(editsFolder, 'state.json');
+  const isStale = (edit: UndecidedEdit) => {
     const file = localFileOf(store, edit);
-    return file === undefined || unsaved.has(pathKey(file)) || !holdsEdit(file, edit);
-  });
-  return edits > 0 ? { path: state.path, stamp: state.stamp, content, edits } : undefined;
+    return file === undefined || unsavedFiles.map(pathKey).includes(pathKey(file)) || !holdsEdit(file, edit);
+  };
+  try {
+    const stamp = describeFile(state)?.stamp;
+    const settled = stamp === undefined ? undefined : withEditsKept(open(state), isStale);
+    return settled?.edits ? { ...settled, path: state, stamp } : undefined;
+  } catch {
+    // VS Code restores nothing from a state that cannot be read.
+    return undefined;
+  }
 }
 
 /** A server's own files are remote to the browser that names them. Those of a remote project are out of reach. */

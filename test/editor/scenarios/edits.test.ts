@@ -10,7 +10,7 @@ import { useEditors } from '../support/suite';
 describe('A lost chat with edits that were neither kept nor undone', () => {
   const newEditor = useEditors({ since: 109 });
 
-  it('is listed without putting its old text back into a file that has changed since', async () => {
+  it('keeps them when it is listed and reopened, but puts no old text into a file that has changed since', async () => {
     const editor = await newEditor({ settings: { 'chatRescue.offerRepair': false, 'files.autoSave': 'off' } });
     const names = ['changed.txt', 'unsaved.txt', 'same.txt'];
     const [changed, unsaved] = names.map((name) => path.join(editor.project, name));
@@ -43,11 +43,14 @@ describe('A lost chat with edits that were neither kept nor undone', () => {
       vscode.window.activeTextEditor.edit((edit) => edit.insert(new vscode.Position(0, 0), 'typed ')),
     );
     await window.repair('Repair now');
-    await window.notification('isted 1 chat').waitFor();
+    await window.notification('Settled 1 chat, listed 1 chat.').waitFor();
+    assert.deepEqual(undecided().sort(), ['same.txt', 'unsaved.txt']);
+    await window.showTree();
+    await window.reopen('Chat 1');
+    await window.page.getByText('1 file changed').first().waitFor();
 
     const textOf = (file) =>
       window.run(async (vscode, file) => (await vscode.workspace.openTextDocument(file)).getText(), file);
     assert.deepEqual([await textOf(changed), await textOf(unsaved)], ['months of work\n', 'typed edited\nfirst\n']);
-    assert.deepEqual(undecided(), ['same.txt']);
   });
 });

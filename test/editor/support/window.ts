@@ -6,6 +6,8 @@ import path from 'node:path';
 import { json } from 'node:stream/consumers';
 import { eventually } from '../../support/wait';
 
+const HISTORY = 'workbench.action.chat.history';
+
 /** One window of the editor, driven as a user would and, through the driver extension, as an extension could. */
 export class EditorWindow {
   constructor(editor, page) {
@@ -218,21 +220,25 @@ export class EditorWindow {
 
   /** The titles in VS Code's own list of chats. */
   async history() {
-    await this.run(async (vscode) => {
-      const history = 'workbench.action.chat.history';
-      // Later editors have the list only in Quick Open.
-      const call = (await vscode.commands.getCommands()).includes(history)
-        ? [history]
-        : ['workbench.action.quickOpen', 'agent '];
-      void vscode.commands.executeCommand(...call);
-    });
-    await this.page.locator('.quick-input-widget').waitFor();
-    const titles = await this.choices.evaluateAll((rows) =>
-      rows.map((row) => row.querySelector('.label-name').textContent),
+    const hasCommand = await this.run(
+      async (vscode, id) => (await vscode.commands.getCommands()).includes(id),
+      HISTORY,
     );
+    // Later editors have the list only in the side panel, and show few of its rows at a time.
+    if (!hasCommand) await this.command('workbench.panel.chat.view.copilot.focus');
+    await this.start(hasCommand ? HISTORY : 'workbench.action.chat.pickAgentSession');
+    await this.page.locator('.quick-input-widget').waitFor({ timeout: 5000 });
+    const onScreen = () =>
+      this.choices.evaluateAll((rows) =>
+        rows.map((row) => [row.dataset.index, row.querySelector('.label-name').textContent]),
+      );
+    const top = await onScreen();
+    await this.page.keyboard.press('Control+End');
+    const titles = new Map([...top, ...(await onScreen())]);
     await this.page.keyboard.press('Escape');
     await this.page.locator('.quick-input-widget').waitFor({ state: 'hidden' });
-    return titles.map((title) => title.trim()).sort();
+    if (!hasCommand) await this.command('workbench.action.closeAuxiliaryBar');
+    return Array.from(titles.values(), (title) => title.trim()).sort();
   }
 
   async expectHistory(titles) {
