@@ -3,7 +3,8 @@ import path from 'node:path';
 import { chatUri } from '../../../src/formats/vscode/chat-uri';
 import { chatLog, entry, first, idOf, indexOf, lines, numberedChats } from '../../support/chats';
 import { INDEX_KEY, listedIn, MARKS_KEY, readDatabase, writeDatabase } from '../../support/database';
-import { writeFiles } from '../../support/files';
+import { readFiles, writeFiles } from '../../support/files';
+import { eventually } from '../../support/wait';
 import { minorVersion } from '../support/code-server';
 import { DesktopApp } from '../support/desktop-app';
 import { useEditors } from '../support/suite';
@@ -73,16 +74,21 @@ describe('Repair on quit', () => {
 
     await window.repair('Repair now', 'chatRescue.recoverOrphans');
     await window.notification('Brought 1 chat.').waitFor();
+    // The editor shows no toast for a notification that follows three others closely.
+    const pending = () =>
+      Object.entries(readFiles(path.join(editor.userData, 'chat-rescue', 'pending'))).filter(([name]) =>
+        name.endsWith('.json'),
+      );
     for (const [command, change] of [
       ['removeOrphans', 'Unlist: Gone'],
       ['removeEmpty', 'Unlist: New Chat'],
       ['repairAll', 'List: Lost there'],
     ]) {
-      await window.command('notifications.clearAll');
+      const before = pending();
       await window.start(`chatRescue.${command}`);
       await window.choices.filter({ hasText: change }).waitFor();
       await window.choose('Repair on quit');
-      await window.notification('A helper is waiting').waitFor();
+      await eventually(() => assert.notDeepEqual(pending(), before));
     }
     await app.quit(window);
     const { entries } = JSON.parse((await readDatabase(app.database))[INDEX_KEY]);
