@@ -1,14 +1,9 @@
 import * as vscode from 'vscode';
 import type { Chat } from '../../model/chat';
-import { MEGABYTE } from '../../model/limits';
 import { allTabs, MAX_COLUMNS } from '../panes/layout';
 import { canOpenByUri, isChatTab, isEditorAtLeast, openChatTab } from './tabs';
 
 const { tabGroups } = vscode.window;
-
-/** Closing tabs together saves making a group for each, and these limits bound what the editor holds meanwhile. */
-const BATCH_CHATS = 25;
-const BATCH_BYTES = 64 * MEGABYTE;
 
 /**
  * VS Code 1.151 can write an empty chat over one whose tab is closing, if its periodic save falls in that moment.
@@ -45,12 +40,13 @@ export async function cycleThroughTabs(
   const layout = await vscode.commands.executeCommand<unknown>('vscode.getEditorLayout');
   const groupsBefore = tabGroups.all.length;
   const viewColumn = groupsBefore + 1;
-  const batchSize = Math.min(BATCH_CHATS, roomForTabs());
+  // The last tab stays until the next is open, which saves making the group again.
+  const tabsKept = roomForTabs() > 1 ? 1 : 0;
   const ownGroup = () => tabGroups.all.find((group) => group.viewColumn === viewColumn);
-  const closeOwnTabs = () => tabGroups.close(ownGroup()?.tabs.filter(isChatTab) ?? [], true);
+  const closeOwnTabs = (kept = 0) =>
+    tabGroups.close(ownGroup()?.tabs.filter((tab) => isChatTab(tab) && !(kept && tab.isActive)) ?? [], true);
 
   const cycled: Chat[] = [];
-  let batch = { chats: 0, bytes: 0 };
   try {
     for (const chat of chats) {
       if (token.isCancellationRequested) break;
@@ -58,10 +54,7 @@ export async function cycleThroughTabs(
       await openChatTab(chat.id, { viewColumn, preserveFocus: true });
       cycled.push(chat);
       onEach();
-      batch = { chats: batch.chats + 1, bytes: batch.bytes + (chat.files[0]?.size ?? 0) };
-      if (batch.chats < batchSize && batch.bytes < BATCH_BYTES) continue;
-      await closeOwnTabs();
-      batch = { chats: 0, bytes: 0 };
+      await closeOwnTabs(tabsKept);
     }
   } finally {
     await closeOwnTabs();
