@@ -66,15 +66,14 @@ function chatOf(summary: ChatSummary, scan: StoreScan): Chat {
   const damage = summary.turns > 0 || summary.beingWritten ? summary.damage : damageWithoutTurns(summary, entry);
   const rename = summary.turns > 0 ? renameIn(entry, summary) : undefined;
   const fileTitle = summary.turns === 0 && damage.length > 0 ? '' : summary.title;
-  return {
-    ...summary,
+  return Object.assign({}, summary, {
     damage,
     workspaceId: scan.store.id,
     title: rename ?? (fileTitle || asText(asFields(entry).title) || `Chat ${summary.id.slice(0, 8)}`),
     state: damage.length > 0 ? stateOfDamaged(damage) : stateOfIntact(summary, scan),
     renamed: rename !== undefined,
     archived: isArchived(summary.id, index),
-  };
+  });
 }
 
 function damageWithoutTurns({ damage }: ChatSummary, entry: unknown): readonly Damage[] {

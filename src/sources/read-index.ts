@@ -1,4 +1,4 @@
-import { type IndexTexts, isFromLaterEditor, parseIndex } from '../formats/vscode/index-text';
+import { type IndexTexts, parseIndex } from '../formats/vscode/index-text';
 import { type ChatIndex, UNKNOWN_INDEX } from '../model/chat-index';
 import { type Obstacle, obstacleOf } from '../model/plan';
 import { isUnsettled } from '../storage/database/settle';
@@ -18,7 +18,8 @@ const LATER_INDEX = 'The chat index was written by a later editor than Chat Resc
 const RACY_MS = 2000;
 
 export function indexFromTexts(texts: IndexTexts): IndexScan {
-  if (!isFromLaterEditor(texts)) return { index: parseIndex(texts) };
+  const index = parseIndex(texts);
+  if (index.status !== 'unknown') return { index };
   return { index: UNKNOWN_INDEX, obstacle: { kind: 'failed', message: LATER_INDEX } };
 }
 

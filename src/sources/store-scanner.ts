@@ -131,7 +131,7 @@ export class StoreScanner {
     return listings.map(({ store, chats, obstacle }) => {
       const read = chats.filter((chat) => findings.has(chat)).map((chat) => [chat, findings.get(chat)!] as const);
       if (!glance) this.remember(store, read);
-      return { store, obstacle, summaries: read.map(([chat, found]) => ({ ...chat, ...found })) };
+      return { store, obstacle, summaries: read.map(([chat, found]) => Object.assign({}, chat, found)) };
     });
   }
 

@@ -20,7 +20,7 @@ function bytesOf(chat: ChatFiles): number {
 
 interface CheckOptions {
   readonly progress?: Progress;
-  /** Other work for this thread, to do first if other threads are reading. */
+  /** Other work for this thread, to do while other threads are reading. */
   readonly meanwhile: () => Promise<void>;
 }
 
@@ -35,12 +35,16 @@ export async function checkAll(
   const bytes = chats.reduce((sum, chat) => sum + bytesOf(chat), 0);
   const threads = Math.min(os.availableParallelism(), MAX_THREADS, chats.length, Math.ceil(bytes / BYTES_PER_THREAD));
   const others = Array.from({ length: Math.max(threads - 1, 0) }, () => runWorker(queue));
-  if (others.length > 0) await meanwhile();
+  // Not at once: it would slow down the start of the other threads.
+  let meanwhileAt = others.length > 0 ? chats.length / 4 : Infinity;
   const findings = new Map<number, Findings>();
   for (const [index, found] of workOn(queue)) {
     findings.set(index, found);
     progress?.(index + 1, chats.length);
     await pauseIfDue();
+    if (index < meanwhileAt) continue;
+    meanwhileAt = Infinity;
+    await meanwhile();
   }
   for (const [index, found] of (await Promise.all(others)).flat()) findings.set(index, found);
   return new Map(chats.map((chat, index) => [chat, findings.get(index) ?? checkChat(chat)]));

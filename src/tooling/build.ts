@@ -13,10 +13,14 @@ const NODE = {
   external: ['vscode'],
 } satisfies BuildOptions;
 
-/** SQLite is nine tenths of a bundle, and merely parsing it would double the time of a check that does not need it. */
-const sqliteApart: Plugin = {
-  name: 'sqlite-apart',
-  setup: (bundler) => bundler.onResolve({ filter: /^sql\.js\// }, () => ({ path: './sqlite.js', external: true })),
+/** These are nine tenths of a bundle, and merely parsing them would double the time of a check that needs neither. */
+const LIBRARIES = { sqlite: 'sql.js/dist/sql-wasm-inline.js', yaml: 'js-yaml' };
+const librariesApart: Plugin = {
+  name: 'libraries-apart',
+  setup(bundler) {
+    for (const [name, library] of Object.entries(LIBRARIES))
+      bundler.onResolve({ filter: new RegExp(`^${library}$`) }, () => ({ path: `./${name}.js`, external: true }));
+  },
 };
 
 async function buildAll(): Promise<void> {
@@ -30,12 +34,12 @@ async function buildAll(): Promise<void> {
         'engine-worker': 'src/extension/engine/worker.ts',
         'scan-worker': 'src/sources/scan-worker.ts',
       },
-      plugins: [sqliteApart],
+      plugins: [librariesApart],
       // A dynamic import would start Node's module loader, which costs more than the file that it loads.
       supported: { 'dynamic-import': false },
     }),
     // The helper holds all that it needs in one file, since an update can remove the others while it waits.
-    build({ ...NODE, entryPoints: { helper: 'src/helper/main.ts', sqlite: 'sql.js/dist/sql-wasm-inline.js' } }),
+    build({ ...NODE, entryPoints: { helper: 'src/helper/main.ts', ...LIBRARIES } }),
     build({
       ...COMMON,
       entryPoints: ['webview/reader.ts', 'webview/reader.css'],

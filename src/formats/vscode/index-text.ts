@@ -1,4 +1,4 @@
-import { type ChatIndex, isValidEntry } from '../../model/chat-index';
+import { type ChatIndex, isValidEntry, UNKNOWN_INDEX } from '../../model/chat-index';
 import { asFields, asList, asNumber, type Fields, isFields, parseJson } from '../../model/values';
 import { memorySource } from '../json/byte-source';
 import { fieldsOf, objectShape, ONE_LEVEL, readDocument, valueOf } from '../json/tree';
@@ -17,10 +17,7 @@ export interface IndexTexts {
 /** New values by chat id. Undefined removes one. */
 export type Edits = ReadonlyMap<string, unknown>;
 
-export function isFromLaterEditor({ index }: IndexTexts): boolean {
-  return (asNumber(asFields(parseJson(index)).version) ?? 0) > INDEX_VERSION;
-}
-
+/** The index of a later editor has the status `unknown`. */
 export function parseIndex({ index, marks }: IndexTexts): ChatIndex {
   return { ...parseEntries(index), marks: parseMarks(marks) };
 }
@@ -28,6 +25,7 @@ export function parseIndex({ index, marks }: IndexTexts): ChatIndex {
 function parseEntries(text: string | undefined): Omit<ChatIndex, 'marks'> {
   if (!text) return { status: 'accepted', entries: new Map() };
   const index = parseJson(text);
+  if ((asNumber(asFields(index).version) ?? 0) > INDEX_VERSION) return UNKNOWN_INDEX;
   if (!isFields(index) || !isFields(index.entries)) return { status: 'rejected', entries: wholeEntries(text) };
   const entries = new Map(Object.entries(index.entries));
   const isAccepted = index.version === INDEX_VERSION && [...entries.values()].every(isValidEntry);

@@ -1,5 +1,5 @@
 import type { Database, SqlJsStatic, SqlValue } from 'sql.js';
-import { loadThreads } from '../on-demand';
+import { loadCrypto, loadThreads, loadZlib } from '../on-demand';
 
 export type { Database };
 export type Items = Map<string, SqlValue>;
@@ -15,11 +15,18 @@ function loadSqlite(): Promise<SqlJsStatic> {
 }
 
 async function startSqlite(): Promise<SqlJsStatic> {
-  // A short process would wait at its exit for V8 to finish optimizing code that has already run. In the editor this
-  // runs in a worker, and the flags of the editor's process are left alone.
-  if (loadThreads().isMainThread) (await import('node:v8')).setFlagsFromString('--liftoff-only');
   const { default: initialize } = await import('sql.js/dist/sql-wasm-inline.js');
+  // In the editor this runs in a worker, and the flags of the editor's process are left alone.
+  if (loadThreads().isMainThread) await skipOptimizingWasm();
   return initialize();
+}
+
+/** A short process would wait at its exit for V8 to finish optimizing code that has already run. */
+async function skipOptimizingWasm(): Promise<void> {
+  // Once a flag has changed, Node compiles its own modules from source, so those that writing needs go first.
+  loadCrypto();
+  loadZlib();
+  (await import('node:v8')).setFlagsFromString('--liftoff-only');
 }
 
 /** Works on a database in memory. sql.js takes over the bytes and changes them. */
