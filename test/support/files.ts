@@ -31,5 +31,7 @@ export function writeFiles(folder, files) {
 export function readFiles(folder) {
   const names = fs.existsSync(folder) ? fs.readdirSync(folder, { recursive: true }) : [];
   const files = names.filter((name) => fs.lstatSync(path.join(folder, name)).isFile()).sort();
-  return Object.fromEntries(files.map((name) => [name, fs.readFileSync(path.join(folder, name), 'latin1')]));
+  return Object.fromEntries(
+    files.map((name) => [name.replaceAll(path.sep, '/'), fs.readFileSync(path.join(folder, name), 'latin1')]),
+  );
 }

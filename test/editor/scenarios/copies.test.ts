@@ -62,6 +62,8 @@ describe('Safety copies', () => {
     await window.page.locator('.quick-input-widget').getByRole('button', { name: 'OK' }).click();
     await window.confirm('Forget');
     await window.row('Chat 1').waitFor({ state: 'hidden' });
-    assert.doesNotMatch(JSON.stringify(readFiles(path.join(editor.userData, 'chat-rescue'))), /Chat 1/);
+    await eventually(() =>
+      assert.doesNotMatch(JSON.stringify(readFiles(path.join(editor.userData, 'chat-rescue'))), /Chat 1/),
+    );
   });
 });
