@@ -39,6 +39,8 @@ export interface Findings {
   readonly lostBytes?: number;
   /** The file is no chat at all, such as a settings file that strayed into the folder. */
   readonly stray?: boolean;
+  /** The id inside the file is not the one in its name. */
+  readonly misidentified?: boolean;
   readonly entryFacts?: EntryFacts;
   /** The folder that the chat was held in, for a store that all projects share. */
   readonly projectFolder?: string;

@@ -9,6 +9,7 @@ const DAMAGE = {
   'bad-entry': 'an entry changes something that is not there, or is of an unknown kind',
   hole: 'a turn or a part of an answer is missing',
   'bad-prompt': 'a prompt is incomplete, so VS Code would show it blank or delete the chat',
+  'bad-field': 'a field of a turn is of the wrong type, so VS Code would load the chat as empty and delete it',
   unindexable: 'a field has a value with which VS Code never lists or saves the chat',
   'hides-flat-twin': 'it hides an older file of the same chat that has more turns',
   misnamed: 'the file’s ending is not in lower case',

@@ -48,8 +48,11 @@ export function healChat(door: WriteDoor, store: Store, chat: Chat): void {
   writeChatFiles(door, store, chat, (open) => SOURCES[chat.source].writing?.heal(chat, open, earlier) ?? []);
 }
 
-/** Puts a rename that only the index knows into the file, since VS Code reverts it on opening the chat. */
-export function pinRename(door: WriteDoor, store: Store, chat: Chat, title: string): void {
+/**
+ * Puts into the file a rename that only the index knows, which VS Code reverts on opening the chat, and the id in the
+ * file's name, without which 1.109 would save the chat into another's file.
+ */
+export function pinIdentity(door: WriteDoor, store: Store, chat: Chat, title: string | undefined): void {
   writeChatFiles(door, store, chat, (open) => [rewriteSession(chat, openSession(chat, open), title)]);
 }
 

@@ -6,7 +6,7 @@ import { isWritable } from '../sources/sources';
 import type { ScanOptions, StoreScanner } from '../sources/store-scanner';
 import { exceptOpenChats } from '../storage/guards';
 import { throughDoor } from '../storage/write-door';
-import { pinRename } from './chat-writes';
+import { pinIdentity } from './chat-writes';
 import { examineOne } from './examine';
 import { settleEdits } from './settle-edits';
 import { shelveEdits } from './shelve-edits';
@@ -66,8 +66,8 @@ export function clearForHandOver(
         const title = chat.renamed
           ? chat.title
           : renames.find(({ id, title }) => id === chat.id && title !== chat.title)?.title;
-        if (title === undefined) continue;
-        pinRename(door, store, chat, title);
+        if (title === undefined && !chat.misidentified) continue;
+        pinIdentity(door, store, chat, title);
         pinned = true;
       } catch (error) {
         obstacles.set(chat.id, obstacleOf(error));

@@ -131,6 +131,24 @@ describe('Reading a VS Code chat', () => {
     assert.deepEqual(healedTurns(lines(first(ID, turns)) + rewriting.slice(0, rewriting.length / 2), 'log'), turns);
   });
 
+  it('mends each field on whose type VS Code would throw, and keeps the answer', () => {
+    const sound = turn('one');
+    const [part] = sound.message.parts;
+    for (const wrong of [
+      { response: sound.response[0] },
+      { contentReferences: 1 },
+      { followups: 'x' },
+      { agent: 'x' },
+      { variableData: { variables: ['x'] } },
+      { message: { text: 'one', parts: [{ ...part, range: { start: 2, endExclusive: 1 } }] } },
+      { usedContext: { documents: [{ uri: { $mid: 1 }, version: 1, ranges: [1] }] } },
+    ]) {
+      const text = lines(first(ID, [{ ...sound, ...wrong }]));
+      assert.equal(summary(text).damage.length, 1, JSON.stringify(wrong));
+      assert.deepEqual(healedTurns(text, 'log'), [sound]);
+    }
+  });
+
   it('keeps the answer to a prompt that is lost', () => {
     const [healed] = healedTurns(lines(first(ID, [turn('one', START, { message: undefined })])), 'log');
     assert.deepEqual([healed.message.text, healed.response], ['(This prompt was lost.)', [{ value: 'Answer to one' }]]);
@@ -164,6 +182,15 @@ describe('Reading a VS Code chat', () => {
     assert.deepEqual(healedTurns(lines(first(ID), { ...push(turn('a')), i: 4e9 }, set(['requests', 3e9], {})), 'log'), [
       turn('a'),
     ]);
+  });
+});
+
+describe('Reading Copilot’s events', () => {
+  it('takes what the editor sent as a prompt, and not what was injected', () => {
+    const sent = [{ source: 'automation-1', clientTurnId: 't' }, { source: 'skill' }, { source: 'User' }, {}];
+    const text = lines(...sent.map((data, n) => ({ type: 'user.message', data: { ...data, content: `${n}` } })));
+    const prompts = Array.from(turnsOf(readEventLog(memorySource(Buffer.from(text)))), ({ prompt }) => prompt);
+    assert.deepEqual(prompts, ['0', '2', '3']);
   });
 });
 

@@ -67,7 +67,8 @@ export class ChatPanes {
   mayBeOpen(): string[] {
     const tabs = chatTabs();
     // VS Code loads such a chat as an empty one, so its tab does not have its title.
-    const mayBeBlank = ({ damage }: Chat) => damage.includes('bad-prompt') || damage.includes('hole');
+    const mayBeBlank = ({ damage }: Chat) =>
+      damage.includes('bad-prompt') || damage.includes('bad-field') || damage.includes('hole');
     const isUnloadable = ({ damage }: Chat) => damage.includes('torn') || damage.includes('zero-bytes');
     const hasUnknownTab = this.hasUnknownTab();
     return this.chats

@@ -44,7 +44,7 @@ const CLOSERS = new Uint8Array(MAX_NESTING);
 export class JsonScanner {
   /** How many line feeds have been passed as white space. */
   lineBreaks = 0;
-  /** How many numbers, booleans and nulls have been skipped as direct members of a skipped value. */
+  /** How many values other than objects and arrays have been skipped as direct members of a skipped value. */
   shallowScalars = 0;
 
   private readonly bytes: Buffer;
@@ -133,9 +133,7 @@ export class JsonScanner {
     for (;;) {
       i = this.space(i);
       const first = bytes[i]!;
-      if (first === QUOTE) {
-        i = this.string(i + 1);
-      } else if (first === OPEN_OBJECT || first === OPEN_ARRAY) {
+      if (first === OPEN_OBJECT || first === OPEN_ARRAY) {
         i = this.space(i + 1);
         if (bytes[i] !== first + CLOSER_OFFSET) {
           if (depth === MAX_NESTING) throw new LimitError(`its JSON is nested deeper than ${MAX_NESTING} levels`);
@@ -146,7 +144,7 @@ export class JsonScanner {
         i++;
       } else {
         if (depth === 1) this.shallowScalars++;
-        i = this.scalar(i);
+        i = first === QUOTE ? this.string(i + 1) : this.scalar(i);
       }
       for (;;) {
         if (depth === 0) {

@@ -9,7 +9,7 @@ export class Slice {
     readonly start: number,
     readonly end: number,
     readonly firstByte: number,
-    /** Whether a number, a boolean or a null is among its direct members. */
+    /** Whether any of its direct members is neither an object nor an array. */
     readonly hasScalars = false,
   ) {}
 }

@@ -77,7 +77,8 @@ function overridingDamage(source: ByteSource, head: JsonObject, isTorn: boolean)
 function isIndexable(head: JsonObject): boolean {
   const location = valueOf(head.get('initialLocation')) ?? 'panel';
   const hasResponder = typeof valueOf(head.get('responderUsername')) === 'string';
-  return hasResponder && (location === 'panel' || location === 'editing-session');
+  const hasDate = typeof (valueOf(head.get('creationDate')) || 0) === 'number';
+  return hasResponder && hasDate && (location === 'panel' || location === 'editing-session');
 }
 
 export function customTitleOf(head: JsonObject): string | undefined {

@@ -1,6 +1,6 @@
 import { type Damage, LOST_PROMPT } from '../../model/damage';
 import { asFields, asList, asText, isFields } from '../../model/values';
-import { OPEN_OBJECT, QUOTE } from '../json/byte-tables';
+import { OPEN_ARRAY, OPEN_OBJECT, QUOTE } from '../json/byte-tables';
 import { fieldsOf, itemsOf, type JsonNode, type JsonObject, literal, Slice, valueOf } from '../json/tree';
 import { turnId } from './shape';
 
@@ -16,6 +16,16 @@ const PROMPT_PART_KINDS: ReadonlySet<unknown> = new Set([
   'prompt',
   'dynamic',
 ]);
+
+/** The bytes that each of these fields may start with, unless it is empty. */
+const FIELD_STARTS: readonly (readonly [string, readonly number[]])[] = [
+  ['response', [OPEN_ARRAY, QUOTE]],
+  ['contentReferences', [OPEN_ARRAY]],
+  ['codeCitations', [OPEN_ARRAY]],
+  ['followups', [OPEN_ARRAY]],
+  ['agent', [OPEN_OBJECT]],
+  ['modelState', [OPEN_OBJECT]],
+];
 
 export function promptOf(turn: JsonObject): string {
   return textOfMessage(valueOf(turn.get('message'))) ?? '';
@@ -48,9 +58,10 @@ export function mendTurn(node: JsonNode | undefined, damage: Set<Damage>): JsonO
     return undefined;
   }
 
-  for (const key of ['response', 'contentReferences', 'codeCitations']) mendList(turn, key, damage);
+  mendFieldTypes(turn, damage);
+  for (const key of ['response', 'contentReferences', 'codeCitations']) mendList(turn, key, isObjectOrText, damage);
   const variableData = fieldsOf(turn.get('variableData'));
-  if (variableData && mendList(variableData, 'variables', damage)) turn.set('variableData', variableData);
+  if (variableData && mendList(variableData, 'variables', isObject, damage)) turn.set('variableData', variableData);
 
   const usedContext = valueOf(turn.get('usedContext'));
   if (usedContext && !isUsedContext(usedContext)) {
@@ -66,20 +77,39 @@ export function mendTurn(node: JsonNode | undefined, damage: Set<Damage>): JsonO
   return turn.set('message', promptMessage(text ?? LOST_PROMPT));
 }
 
+/** An object that should be in a list is put in one. Any other value of the wrong type is dropped. */
+function mendFieldTypes(turn: JsonObject, damage: Set<Damage>): void {
+  for (const [key, starts] of FIELD_STARTS) {
+    const value = turn.get(key);
+    if (!value || starts.includes(firstByteOf(value)) || !valueOf(value)) continue;
+    damage.add('bad-field');
+    if (isObject(value)) turn.set(key, [value]);
+    else turn.delete(key);
+  }
+}
+
 /** Drops the items that VS Code would throw on, and says whether there were any. */
-function mendList(owner: JsonObject, key: string, damage: Set<Damage>): boolean {
+function mendList(owner: JsonObject, key: string, isLoadable: typeof isObject, damage: Set<Damage>): boolean {
   const list = owner.get(key);
   if (!list || (list instanceof Slice && !list.hasScalars)) return false;
   const items = itemsOf(list) ?? [];
-  const whole = items.filter(isObjectOrText);
+  const whole = items.filter(isLoadable);
   if (whole.length === items.length) return false;
   damage.add('hole');
   owner.set(key, whole);
   return true;
 }
 
+function firstByteOf(node: JsonNode): number {
+  return node instanceof Slice ? node.firstByte : node instanceof Map ? OPEN_OBJECT : OPEN_ARRAY;
+}
+
+function isObject(item: JsonNode | undefined): boolean {
+  return item !== undefined && firstByteOf(item) === OPEN_OBJECT;
+}
+
 function isObjectOrText(item: JsonNode | undefined): boolean {
-  return item instanceof Slice ? item.firstByte === OPEN_OBJECT || item.firstByte === QUOTE : item instanceof Map;
+  return item !== undefined && [OPEN_OBJECT, QUOTE].includes(firstByteOf(item));
 }
 
 function textOfMessage(message: unknown): string | undefined {
@@ -97,7 +127,8 @@ function isLoadableMessage(message: unknown): boolean {
 
 function isLoadablePart(part: unknown): boolean {
   const { kind, range, agent } = asFields(part);
-  return PROMPT_PART_KINDS.has(kind) && isFields(range) && (kind !== 'agent' || isFields(agent));
+  const isRange = isFields(range) && !(Number(range.start) > Number(range.endExclusive));
+  return PROMPT_PART_KINDS.has(kind) && isRange && (kind !== 'agent' || isFields(agent));
 }
 
 function isUsedContext(value: unknown): boolean {
@@ -105,7 +136,14 @@ function isUsedContext(value: unknown): boolean {
   return (
     Array.isArray(documents) &&
     documents.map(asFields).every(({ uri, version, ranges }) => {
-      return asFields(uri).$mid === 1 && typeof version === 'number' && Array.isArray(ranges);
+      return (
+        asFields(uri).$mid === 1 && typeof version === 'number' && Array.isArray(ranges) && ranges.every(isEditorRange)
+      );
     })
   );
+}
+
+function isEditorRange(range: unknown): boolean {
+  const { startLineNumber, startColumn, endLineNumber, endColumn } = asFields(range);
+  return [startLineNumber, startColumn, endLineNumber, endColumn].every((value) => typeof value === 'number');
 }

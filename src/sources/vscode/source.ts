@@ -1,3 +1,4 @@
+import { valueOf } from '../../formats/json/tree';
 import { readTurn } from '../../formats/vscode/parts';
 import { type Session, summarizeSession } from '../../formats/vscode/session';
 import { printsOf } from '../../formats/vscode/versions';
@@ -13,7 +14,11 @@ export const vscodeSource: Source = {
   list: listSessions,
   check(chat, open, earlier) {
     const session = openSession(chat, open, earlier);
-    return { ...summarizeSession(session, lastModified(chat)), stray: session.isForeign && !isUuid(chat.id) };
+    return {
+      ...summarizeSession(session, lastModified(chat)),
+      stray: (session.isForeign && !isUuid(chat.id)) || undefined,
+      misidentified: valueOf(session.head.get('sessionId')) !== chat.id || undefined,
+    };
   },
   read(chat, open, earlier) {
     const { turns, gaps } = openSession(chat, open, earlier);

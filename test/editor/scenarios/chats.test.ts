@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { chatLog, entry, first, idOf, indexOf, lines, numberedChats } from '../../support/chats';
+import { chatLog, entry, first, idOf, indexOf, lines, numberedChats, START } from '../../support/chats';
 import { INDEX_KEY } from '../../support/database';
 import { readFiles, ROOT, writeFiles } from '../../support/files';
 import { Profile } from '../../support/profile';
@@ -17,6 +17,7 @@ describe('Finding and reopening chats', () => {
     const editor = await newEditor();
     writeFiles(editor.chatFolder(), {
       ...numberedChats(13),
+      [`${idOf(7)}.jsonl`]: chatLog(idOf(8), ['Chat 7'], START + 7000),
       [`${idOf(20)}.jsonl`]: lines(first(idOf(20))),
       [`${idOf(21)}.jsonl`]: '\0'.repeat(99),
     });
