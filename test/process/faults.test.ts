@@ -193,12 +193,13 @@ for (const [name, { args, setUp, observe = (profile) => profile.editorFiles() }]
       for (let step = 1; ; step++) {
         const profile = cloneOf(template);
         const node = ['--require', require.resolve('../support/kill-at-step')];
-        const { signal } = await profile.run([...args, '--yes'], {
+        const { code, err } = await profile.run([...args, '--yes'], {
           node,
           env: { KILL_AT_STEP: String(step) },
           code: null,
         });
-        if (!signal) return assert.ok(step > 10);
+        if (code === 0) return assert.ok(step > 10);
+        assert.equal(err, '');
         await assertRecovers(profile, step);
       }
     });

@@ -1,5 +1,7 @@
 import assert from 'node:assert/strict';
 import path from 'node:path';
+import { hostIdOf } from '../../src/sources/copilot/host-id';
+import { nodeSqlite } from '../../src/storage/database/node-sqlite';
 import { chatLog, first, idOf, lines, numberedChats, START, turn } from '../support/chats';
 import { DAMAGED_FILES } from '../support/damage';
 import { readFiles, writeFiles } from '../support/files';
@@ -83,6 +85,26 @@ describe('Exporting', () => {
     );
     assert.deepEqual(JSON.parse(files['Same 00000001 (2).json']).requests, [turn('Same', START, { response })]);
     assert.deepEqual([files['same 00000001.md'], readFiles(path.join(profile.home, '.copilot'))], ['mine', before]);
+  });
+});
+
+describe('The editor’s name for a Copilot chat', () => {
+  it('comes from the agent host’s database, commits in its write-ahead log included', function () {
+    if (!nodeSqlite()) this.skip();
+    const { userData } = new Profile();
+    const folder = path.join(userData, 'User', 'globalStorage');
+    writeFiles(folder, {});
+    const database = new (nodeSqlite().DatabaseSync)(path.join(folder, 'agent-host.db'));
+    database.exec(`PRAGMA journal_mode = wal; CREATE TABLE chats_v2 (chat_uri, owner_session_uri, provider_data);
+      INSERT INTO chats_v2 VALUES ('ahp-chat://default/x', 'copilotcli:/host', '{"sdkSessionId":"${A}"}'),
+        ('ahp-chat://peer/x', 'copilotcli:/host', '{"sdkSessionId":"${B}"}')`);
+    const before = readFiles(folder);
+    assert.deepEqual(
+      [A, B, C].map((id) => hostIdOf(userData, id)),
+      [{ session: 'host', chat: undefined }, { session: 'host', chat: 'peer' }, { session: C }],
+    );
+    assert.deepEqual(readFiles(folder), before);
+    database.close();
   });
 });
 

@@ -8,7 +8,7 @@ import { fold } from '../../model/search';
 import type { Turn } from '../../model/transcript';
 import { count } from '../../model/wording';
 import { examine, examineOne } from '../../repair/examine';
-import { hostIdOf } from '../../sources/copilot/host-id';
+import { type HostId, hostIdOf } from '../../sources/copilot/host-id';
 import { describeFile } from '../../storage/files';
 import { pauseIfDue } from '../../storage/pause';
 import type { EngineContext } from './context';
@@ -114,7 +114,7 @@ export function readingCalls(context: EngineContext) {
       );
     },
 
-    copilotHostId: (chatId: string): string => hostIdOf(userData, chatId),
+    copilotHostId: (chatId: string): HostId => hostIdOf(userData, chatId),
   };
 }
 

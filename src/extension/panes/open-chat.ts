@@ -22,7 +22,7 @@ export type OpenResult =
   | { readonly status: 'opened' }
   /** Its assistant could destroy it, so it was not handed over. */
   | { readonly status: 'unsafe'; readonly chat: Chat }
-  | { readonly status: 'gone' | 'no-uri-support' };
+  | { readonly status: 'gone' | 'no-uri-support' | 'unconfirmed' };
 
 /** Roo stacks a task twice, or wipes a title, when two opens overlap. */
 const opens = new Queue();
@@ -34,7 +34,7 @@ export function openChat(services: Services, chat: Chat, request: OpenRequest): 
     const { source } = chat;
     if (source === 'vscode' && !canOpenByUri()) return { status: 'no-uri-support' };
     if (source === 'copilot')
-      return openAgentChat(await engine.copilotHostId(chat.id)).then(() => ({ status: 'opened' }));
+      return { status: (await openAgentChat(await engine.copilotHostId(chat.id))) ? 'opened' : 'unconfirmed' };
     const adapter = isRoo(source) ? await roo.get(source) : undefined;
     const isThis = (pane: Parameters<typeof isSameChat>[0]) => isSameChat(pane, { source, chatId: chat.id });
     if (adapter && tracker.current().some(isThis)) {

@@ -66,8 +66,11 @@ function dataOf({ fields }: Event): Fields {
   return asFields(valueOf(fields.get('data')));
 }
 
+/** A message from another source was injected, unless the editor sent it as a turn, as it does for an automation. */
 function isPrompt({ type, fields }: Event): boolean {
-  return type === 'user.message' && (valueOf(fieldsOf(fields.get('data'))?.get('source')) ?? 'user') === 'user';
+  const data = type === 'user.message' ? fieldsOf(fields.get('data')) : undefined;
+  const source = asText(valueOf(data?.get('source'))) || 'user';
+  return data !== undefined && (source.toLowerCase() === 'user' || Boolean(valueOf(data.get('clientTurnId'))));
 }
 
 function partsOf(events: readonly Event[]): Part[] {

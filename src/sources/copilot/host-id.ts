@@ -6,11 +6,18 @@ import { nodeSqlite } from '../../storage/database/node-sqlite';
 import { unlessMissing } from '../../storage/files';
 import { globalStorage } from '../../storage/user-data';
 
-/** The id by which the editor knows a Copilot chat. It is the chat's own unless the chat was started in the editor. */
-export function hostIdOf(userData: string, chatId: string): string {
+/** The editor's name for a Copilot chat: its session, and which of that session's chats it is. */
+export interface HostId {
+  readonly session: string;
+  readonly chat?: string;
+}
+
+/** The session has the chat's own id, unless the chat was started in the editor. */
+export function hostIdOf(userData: string, chatId: string): HostId {
+  const own = { session: chatId };
   const sqlite = nodeSqlite();
   const original = path.join(globalStorage(userData), 'agent-host.db');
-  if (!sqlite || !fs.existsSync(original)) return chatId;
+  if (!sqlite || !fs.existsSync(original)) return own;
 
   // Even reading a database in WAL mode writes beside it, so a copy is read.
   const scratch = fs.mkdtempSync(path.join(os.tmpdir(), 'chat-rescue-'));
@@ -23,10 +30,14 @@ export function hostIdOf(userData: string, chatId: string): string {
         .prepare(`SELECT name FROM pragma_table_info('chats_v2')`)
         .all()
         .map((row) => row.name);
-      if (!columns.includes('provider_data') || !columns.includes('owner_session_uri')) return chatId;
-      const rows = database.prepare('SELECT provider_data, owner_session_uri FROM chats_v2').all();
-      const row = rows.find((one) => asFields(parseJson(asText(one.provider_data))).sdkSessionId === chatId);
-      return asText(row?.owner_session_uri)?.split('/').at(-1) ?? chatId;
+      if (!columns.includes('provider_data') || !columns.includes('owner_session_uri')) return own;
+      const rows = database.prepare('SELECT * FROM chats_v2').all();
+      const row = rows.find(
+        (one) => !one.tombstoned && asFields(parseJson(asText(one.provider_data))).sdkSessionId === chatId,
+      );
+      const session = asText(row?.owner_session_uri)?.split('/').at(-1);
+      const chat = /^ahp-chat:\/\/(?!default\/)([^/]+)/.exec(asText(row?.chat_uri) ?? '')?.[1];
+      return session === undefined ? own : { session, chat };
     } finally {
       database.close();
     }
