@@ -144,6 +144,12 @@ export function changesIndex(change: Change): change is IndexChange {
   return change.kind === 'list' || change.kind === 'unlist' || change.kind === 'mark';
 }
 
+/** A chat whose stale edits could not be settled stays unlisted, so that no one opens it and the next run finds it. */
+export function withoutUnsettled<T extends Change>(changes: readonly T[], failed: readonly Failure[]): T[] {
+  const unsettled = new Set(failed.flatMap(({ change }) => (change.kind === 'settle' ? change.id : [])));
+  return changes.filter(({ kind, id }) => kind !== 'list' || !unsettled.has(id));
+}
+
 /** The damaged and orphaned chats that the plan leaves as they are. */
 export function leftAlone({ chats, changes }: Plan): Chat[] {
   const cured = new Set(changes.filter(({ kind }) => kind !== 'list').map(({ id }) => id));

@@ -6,6 +6,7 @@ import {
   type Obstacle,
   obstacleOf,
   type Outcome,
+  withoutUnsettled,
 } from '../model/plan';
 import { noteRestored } from '../archive/copies/weigh';
 import type { ScanOptions, StoreScanner } from '../sources/store-scanner';
@@ -133,7 +134,7 @@ class StoreRepair {
   async writeIndex(diagnosis: Diagnosis): Promise<boolean> {
     const { store, cap, index } = diagnosis;
     const plan = planRepair(this.unlessBlocked(diagnosis), { ...this.job.intent, heal: [] }, [], this.arrived);
-    const changes = plan.changes.filter(changesIndex);
+    const changes = withoutUnsettled(plan.changes.filter(changesIndex), this.failed);
     if (changes.length === 0 || !store.database) return false;
     try {
       const target = { storeId: store.id, database: store.database, stamp: diagnosis.database?.stamp };

@@ -24,7 +24,11 @@ const RENAMED = { [INDEX_KEY]: indexOf(entry(A, 'Mine')) };
 const PATHS = {
   'a repair with healing': {
     args: ['--apply'],
-    setUp: (profile) => profile.workspace(torn, PLACE),
+    async setUp(profile) {
+      const { root } = await profile.workspace(torn, PLACE);
+      const entries = [{ resource: 'file:///gone/a.txt', state: 0, currentHash: 'abc' }];
+      writeFiles(root, { [`chatEditingSessions/${B}/state.json`]: JSON.stringify({ recentSnapshot: { entries } }) });
+    },
   },
   'a merge': {
     args: [ID, '--adopt', 'bbbb', '--apply'],

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { type Change, type Failure, jobOf, type ListChange, type Plan } from '../../model/plan';
+import { type Change, type Failure, jobOf, type ListChange, type Plan, withoutUnsettled } from '../../model/plan';
 import { isRoo } from '../../model/roo-flavours';
 import type { Services } from '../services';
 import { listLive } from './list-live';
@@ -40,7 +40,7 @@ export function repairNow(services: Services, plans: readonly Plan[]): Thenable<
     // Planned again, from the files as they now are: what was brought has an entry to get, and a failed heal has none.
     const jobs = plans.map(jobOf).map(({ store, intent }) => ({ store, intent: { ...intent, heal: [] } }));
     const listings = (await services.engine.replan(jobs))
-      .flatMap(({ changes }) => changes)
+      .flatMap(({ changes }) => withoutUnsettled(changes, files.failed))
       .filter((change): change is ListChange => change.kind === 'list' && !change.entry.isEmpty);
     const report = () => progress.report({ increment: 100 / listings.length });
     const reasons = await listLive(services, listings, token, report);
