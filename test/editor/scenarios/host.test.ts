@@ -4,7 +4,8 @@ import { buildHostSuite } from '../support/host-suite';
 import { useEditors } from '../support/suite';
 
 describe('The tests that run in the extension host', () => {
-  const newEditor = useEditors();
+  // A released 1.151 takes no tests from its address.
+  const newEditor = useEditors({ before: 151 });
 
   it('pass', async () => {
     const editor = await (await newEditor()).start();
