@@ -1,13 +1,14 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
+import { PaneRecord } from '../../../src/storage/pane-records';
 import { chatLog, entry, first, idOf, indexOf, lines, numberedChats, START } from '../../support/chats';
 import { INDEX_KEY } from '../../support/database';
 import { readFiles, ROOT, writeFiles } from '../../support/files';
 import { Profile } from '../../support/profile';
 import { eventually } from '../../support/wait';
 import { minorVersion } from '../support/code-server';
-import { whenRecorded } from '../support/roo';
+import { recordedWindows, whenRecorded } from '../support/roo';
 import { useEditors } from '../support/suite';
 
 describe('Finding and reopening chats', () => {
@@ -60,11 +61,12 @@ describe('Finding and reopening chats', () => {
   it('lists and repairs the chats of an empty window', async () => {
     const editor = await newEditor();
     writeFiles(path.join(editor.userData, 'User', 'globalStorage', 'emptyWindowChatSessions'), numberedChats(2));
-    await editor.open(null);
     const window = await editor.open(null);
-    await eventually(() =>
-      assert.equal(Object.keys(readFiles(path.join(editor.userData, 'chat-rescue', 'panes'))).length, 2),
-    );
+    // Only the record of a second window, since a real one would overwrite the index at any moment.
+    const appPid = await eventually(() => recordedWindows(editor)[0].appPid);
+    const other = new PaneRecord(editor.userData, { key: 'empty-window/other', slot: '', appPid });
+    await other.inherit();
+    other.save({ closed: false, panes: [], waiting: [] });
     await window.showTree();
     await window.expectRow('Chat 2', 'not listed');
     await window.repair('Repair now');

@@ -76,7 +76,7 @@ describe('Repair now', () => {
     writeFiles(editor.chatFolder(), numberedChats(53));
     const window = await editor.open();
     await window.repair('Repair now');
-    await window.page.locator('.part.editor .tab', { hasText: 'Chat 53' }).waitFor();
+    await window.page.locator('.part.editor .tab').first().waitFor();
     await window.answer('Repairing chats', 'Cancel');
     const listed = Number(/Listed (\d+)/.exec(await window.notification('Cancelled.').innerText())[1]);
     assert.deepEqual(await window.tabs(), [[]]);

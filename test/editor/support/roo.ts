@@ -121,9 +121,13 @@ export function sendToTask(window, id, text) {
   );
 }
 
+export function recordedWindows(editor) {
+  const files = Object.entries(readFiles(path.join(editor.userData, 'chat-rescue', 'panes')));
+  return files.filter(([name]) => name.endsWith('.json')).map(([, text]) => JSON.parse(text));
+}
+
 export function recordedPanes(editor, field = 'panes') {
-  const records = Object.values(readFiles(path.join(editor.userData, 'chat-rescue', 'panes')));
-  return records.flatMap((text) => JSON.parse(text)[field]);
+  return recordedWindows(editor).flatMap((record) => record[field]);
 }
 
 /** Waits until the pane records on disk hold these chats and no others, as a crash test must before it kills. */
