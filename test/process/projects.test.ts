@@ -18,6 +18,7 @@ import {
   START,
   turn,
 } from '../support/chats';
+import { DAMAGED_FILES } from '../support/damage';
 import { INDEX_KEY, listedIn, MARKS_KEY } from '../support/database';
 import { promptsIn } from '../support/editor-model';
 import { readFiles, writeFiles } from '../support/files';
@@ -83,6 +84,15 @@ describe('Bringing chats over', () => {
     writeFiles(stale.chats, { ...log(A), ...log(B, 'other', 'more') });
     await profile.run(['undo', '--yes']);
     assert.deepEqual(await promptsOfAll(live), ['one,two']);
+  });
+
+  it('is undone for a chat that was brought from a flat file behind an empty log', async () => {
+    await profile.workspace(DAMAGED_FILES['an empty log over a flat twin'](A, ['one', 'two']), { id: STALE });
+    const live = await profile.workspace();
+    await profile.repair([live.id, '--adopt', STALE]);
+    assert.deepEqual(await promptsOfAll(live), ['one,two']);
+    await profile.run(['undo', '--yes']);
+    assert.deepEqual(live.files(), {});
   });
 
   it('says when a chat that it brings is too old to be listed', async () => {

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import { chatUri } from '../../formats/vscode/chat-uri';
 import { editEntries, INDEX_KEY, parseIndex } from '../../formats/vscode/index-text';
 import { memorySource } from '../../formats/json/byte-source';
+import { isUuid } from '../../model/uuid';
 import { asFields, asText, parseJson } from '../../model/values';
 import { readableItems } from '../../storage/database/salvage';
 import { type Items, setItems, textOf, withDatabase } from '../../storage/database/sqlite';
@@ -74,7 +75,8 @@ export function holdsChat(userData: string, id: string): boolean {
   const inStep = ({ chatId, entries = [], path, before }: StoredStep) =>
     chatId === id ||
     entries.some((entry) => entry.id === id) ||
-    (DATABASE.test(path) && scrubber.mentionsChat(before ?? []));
+    // A shorter id could be any bytes.
+    (isUuid(id) && DATABASE.test(path) && scrubber.mentionsChat(before ?? []));
   return (
     searchDataOf(userData, id).length > 0 ||
     readCopies(userData).some((copy) => copy.id === id) ||

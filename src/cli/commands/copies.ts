@@ -4,7 +4,6 @@ import { readCopy } from '../../archive/copies/records';
 import { tidyVault } from '../../archive/copies/upkeep';
 import { withEarlierCopy } from '../../archive/copies/weigh';
 import { defaultIntent } from '../../model/plan';
-import { isUuid } from '../../model/uuid';
 import { byteSize, count } from '../../model/wording';
 import { forgetChat } from '../../repair/forget';
 import { planJobs } from '../../repair/prepare';
@@ -95,7 +94,7 @@ export async function forgetCommand(session: Session): Promise<ExitCode> {
   const [given = ''] = operands;
   const chats = (await examineSelection(session)).flatMap((diagnosis) => diagnosis.chats);
   // A chat of which only an old backup is left is in no list, and must be named in full.
-  const isOnlyHeld = isUuid(given) && chats.every(({ id }) => id !== given) && holdsChat(userData, given);
+  const isOnlyHeld = chats.every(({ id }) => id !== given) && holdsChat(userData, given);
   const named = isOnlyHeld ? [] : chatsNamed(chats, given);
   const { id, title } = named[0] ?? { id: given, title: '' };
   const hasFiles = named.some(({ files }) => files.length > 0);
