@@ -21,12 +21,7 @@ export function forgetChat(userData: string, id: string, title: string): Promise
       const renames = intent.renames.filter((rename) => rename.id !== id);
       writePendingFix(userData, { ...fix, task: { type: 'repair', intent: { ...intent, renames }, spares } });
     }
-    await forgetInVault(
-      userData,
-      id,
-
-      scrubber,
-    );
+    await forgetInVault(userData, id, scrubber);
     if (holdsChat(userData, id)) throw new Error(`Some of chat ${id} is still held. Run this again.`);
   });
 }

@@ -5,10 +5,10 @@ import type { Store } from '../model/store';
 import { isWritable } from '../sources/sources';
 import type { ScanOptions, StoreScanner } from '../sources/store-scanner';
 import { exceptOpenChats } from '../storage/guards';
-import { throughDoor } from '../storage/write-door';
+import { throughDoor, type WriteDoor } from '../storage/write-door';
 import { pinIdentity } from './chat-writes';
 import { examineOne } from './examine';
-import { settleEdits } from './settle-edits';
+import { countStaleEdits, settleEdits } from './settle-edits';
 import { shelveEdits } from './shelve-edits';
 
 /** A chat as it is now. Only one that is `ready` may be opened in its assistant. */
@@ -37,6 +37,13 @@ function isSafeToOpen(chat: Chat | undefined): boolean {
   return chat !== undefined && chat.turns > 0 && chat.damage.length === 0 && !chat.beingWritten;
 }
 
+function settleAndCheck(door: WriteDoor, store: Store, id: string, unsavedFiles?: readonly string[]): void {
+  const isSettled = () => countStaleEdits(store, id, unsavedFiles) === 0;
+  if (isSettled()) return;
+  settleEdits(door, store, id, unsavedFiles);
+  if (!isSettled()) throw new Error('Its undecided edits could not be marked as kept.');
+}
+
 /**
  * Checks chats afresh and keeps a copy of each, since an assistant destroys some damaged chats on opening them. What
  * else opening would spoil, a rename or a project's file, is made safe too.
@@ -62,7 +69,7 @@ export function clearForHandOver(
         if (chat.turns > 0 && isWritable(chat)) takeCopy(door.userData, store, index, chat);
         if (!isSafeToOpen(chat) || openChatIds.includes(chat.id)) continue;
         if (isBrief && shelveEdits(door, store, chat.id)) shelved.add(chat.id);
-        else if (chat.source === 'vscode') settleEdits(door, store, chat.id, unsavedFiles);
+        else if (chat.source === 'vscode') settleAndCheck(door, store, chat.id, unsavedFiles);
         const title = chat.renamed
           ? chat.title
           : renames.find(({ id, title }) => id === chat.id && title !== chat.title)?.title;

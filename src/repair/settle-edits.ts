@@ -1,35 +1,35 @@
 import { allows, type Change, type Intent, type SettleChange } from '../model/plan';
 import type { Store } from '../model/store';
 import type { Open } from '../sources/source';
-import { findEditFolders } from '../sources/vscode/edit-folders';
+import { editFolderNames, editFoldersOf } from '../sources/vscode/edit-folders';
 import { withoutStaleEdits } from '../sources/vscode/stale-edits';
 import { withFiles } from '../storage/files';
 import type { WriteDoor } from '../storage/write-door';
 import { writeChatFiles } from './chat-writes';
 
 function settledStates(store: Store, id: string, open: Open, unsavedFiles?: readonly string[]) {
-  return findEditFolders(store)
-    .filter(({ name }) => name === id)
-    .flatMap(({ folder }) => withoutStaleEdits(store, folder, open, unsavedFiles) ?? []);
+  return editFoldersOf(store, id).flatMap((folder) => withoutStaleEdits(store, folder, open, unsavedFiles) ?? []);
 }
 
-export function hasStaleEdits(store: Store, id: string): boolean {
-  return withFiles((open) => settledStates(store, id, open).length > 0);
-}
-
-/** Listing a chat invites the user to open it, so first it must be made harmless to their project. */
-export function planSettling(store: Store, intent: Intent, changes: readonly Change[]): SettleChange[] {
-  const titles = new Map(
-    changes.flatMap(({ kind, id, title }) => (kind === 'list' && allows(intent.settle, id) ? [[id, title]] : [])),
-  );
-  const settles = new Map<string, SettleChange>();
-  for (const { name: id, folder } of titles.size > 0 ? findEditFolders(store) : []) {
-    const title = titles.get(id);
-    if (title === undefined) continue;
-    const edits = withFiles((open) => withoutStaleEdits(store, folder, open)?.edits);
-    if (edits) settles.set(id, { kind: 'settle', id, title, edits });
+/** Undefined where the chat's edits cannot be read. */
+export function countStaleEdits(store: Store, id: string, unsavedFiles?: readonly string[]): number | undefined {
+  try {
+    return withFiles((open) => settledStates(store, id, open, unsavedFiles).reduce((sum, { edits }) => sum + edits, 0));
+  } catch {
+    return undefined;
   }
-  return [...settles.values()];
+}
+
+/** Listing or bringing a chat invites the user to open it, so first it must be made harmless to their project. */
+export function planSettling(store: Store, intent: Intent, changes: readonly Change[]): SettleChange[] {
+  const shown = changes.filter(({ kind, id }) => (kind === 'list' || kind === 'bring') && allows(intent.settle, id));
+  if (shown.length === 0) return [];
+  const withEdits = editFolderNames(store);
+  return shown.flatMap(({ id, title }) => {
+    // VS Code restores nothing from edits that cannot be read.
+    const edits = withEdits.has(id) && countStaleEdits(store, id);
+    return edits ? { kind: 'settle', id, title, edits } : [];
+  });
 }
 
 export function settleEdits(door: WriteDoor, store: Store, id: string, unsavedFiles?: readonly string[]): void {

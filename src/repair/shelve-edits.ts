@@ -1,6 +1,5 @@
-import path from 'node:path';
 import type { Store } from '../model/store';
-import { findEditFolders, holdsEdits } from '../sources/vscode/edit-folders';
+import { editFolderNames, editFoldersOf, holdsEdits } from '../sources/vscode/edit-folders';
 import { exceptOpenChats } from '../storage/guards';
 import { throughDoor, type WriteDoor } from '../storage/write-door';
 
@@ -11,23 +10,24 @@ const SHELVED = '.chat-rescue';
  * background, and if the tab closes before that is done it saves nothing in their place. Says whether there were any.
  */
 export function shelveEdits(door: WriteDoor, store: Store, chatId: string): boolean {
-  const folders = findEditFolders(store).filter(({ name, folder }) => name === chatId && holdsEdits(folder));
-  for (const { folder } of folders) door.moveFolder({ storeId: store.id, chatId, path: folder }, folder + SHELVED);
+  const folders = editFoldersOf(store, chatId).filter(holdsEdits);
+  for (const folder of folders) door.moveFolder({ storeId: store.id, chatId, path: folder }, folder + SHELVED);
   return folders.length > 0;
 }
 
 /** Also for what a crash left on the shelf. Edits that a chat has made since are never replaced. */
 export async function unshelveEdits(userData: string, store: Store): Promise<void> {
-  const shelved = () =>
-    findEditFolders(store)
-      .filter(({ name }) => name.endsWith(SHELVED))
-      .map(({ folder }) => ({ folder, place: folder.slice(0, -SHELVED.length) }))
-      .filter(({ place }) => !holdsEdits(place));
-  if (shelved().length === 0) return;
+  const ids = [...editFolderNames(store)].flatMap((name) =>
+    name.endsWith(SHELVED) ? name.slice(0, -SHELVED.length) : [],
+  );
+  if (ids.length === 0) return;
   await throughDoor(userData, 'upkeep', exceptOpenChats([]), (door) => {
-    for (const { folder, place } of shelved()) {
-      door.removeFolder({ storeId: store.id, chatId: path.basename(place), path: place });
-      door.moveFolder({ storeId: store.id, chatId: path.basename(place), path: folder }, place);
+    for (const chatId of ids) {
+      for (const place of editFoldersOf(store, chatId)) {
+        if (!holdsEdits(place + SHELVED) || holdsEdits(place)) continue;
+        door.removeFolder({ storeId: store.id, chatId, path: place });
+        door.moveFolder({ storeId: store.id, chatId, path: place + SHELVED }, place);
+      }
     }
   });
 }

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { canHeal } from '../model/damage';
 import type { Change } from '../model/plan';
 import type { Diagnosis } from './diagnose';
-import { hasStaleEdits } from './settle-edits';
+import { countStaleEdits } from './settle-edits';
 
 /** Tells, from a diagnosis made after a repair, whether each change really took effect. */
 export function verifier({ store, chats, index }: Diagnosis): (change: Change) => boolean {
@@ -18,7 +18,7 @@ export function verifier({ store, chats, index }: Diagnosis): (change: Change) =
         return chat !== undefined && chat.files.length > 0 && chat.turns >= change.turns && isInPlace;
       }
       case 'settle':
-        return !hasStaleEdits(store, change.id);
+        return countStaleEdits(store, change.id) === 0;
       case 'mark':
         return isDeepStrictEqual(index.marks.get(change.id), change.mark);
       case 'list':

@@ -131,6 +131,7 @@ export class StoreScanner {
     return listings.map(({ store, chats, obstacle }) => {
       const read = chats.filter((chat) => findings.has(chat)).map((chat) => [chat, findings.get(chat)!] as const);
       if (!glance) this.remember(store, read);
+      // Spreading two objects into one takes a slow path in V8.
       return { store, obstacle, summaries: read.map(([chat, found]) => Object.assign({}, chat, found)) };
     });
   }

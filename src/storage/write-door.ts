@@ -70,14 +70,14 @@ export class WriteDoor {
     whileBusy(() => fs.renameSync(target.path, destination));
   }
 
+  /** Keeps each file that it removes, and follows no link. */
   removeFolder(target: Omit<Target, 'stamp'>): void {
-    const entries = unlessMissing(() => fs.readdirSync(target.path, { withFileTypes: true }));
-    for (const entry of entries ?? []) {
-      const inner = { ...target, path: path.join(target.path, entry.name) };
-      if (entry.isDirectory()) this.removeFolder(inner);
-      else this.remove({ ...inner, stamp: describeFile(inner.path)?.stamp });
-    }
-    if (entries) fs.rmdirSync(target.path);
+    const stats = fs.lstatSync(target.path, { throwIfNoEntry: false });
+    if (!stats) return;
+    if (!stats.isDirectory()) return this.remove({ ...target, stamp: describeFile(target.path)?.stamp });
+    for (const name of fs.readdirSync(target.path))
+      this.removeFolder({ ...target, path: path.join(target.path, name) });
+    fs.rmdirSync(target.path);
   }
 
   /** Lets another program's library change files in place, once their originals are kept. */

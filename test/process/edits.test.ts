@@ -77,6 +77,25 @@ describe('Edits that were neither kept nor undone', () => {
     assert.deepEqual(profile.editorFiles(), since);
   });
 
+  it('are marked as kept for a deleted chat that is restored', async () => {
+    const workspace = await workspaceWithEdits();
+    await profile.run(['backup']);
+    fs.rmSync(path.join(workspace.chats, `${A}.jsonl`));
+    await profile.run(['restore', A, '--yes']);
+    assert.deepEqual([await workspace.listed(), statesIn(workspace)[1]], [{ [A]: 'Chat 1' }, KEPT]);
+  });
+
+  it('are not put back from the shelf through a link', async function () {
+    if (process.platform === 'win32') this.skip();
+    const workspace = await profile.workspace(numberedChats(1));
+    const folder = path.join(workspace.root, path.dirname(STATE));
+    writeFiles(`${folder}.chat-rescue`, { 'contents/abc': 'edited' });
+    writeFiles(workspace.project, { mine: 'mine' });
+    fs.symlinkSync(workspace.project, folder);
+    await assert.rejects(unshelveEdits(profile.userData, vscodeStore(profile.userData, workspace.id)), /is a link/);
+    assert.deepEqual(fs.readdirSync(workspace.project), ['mine']);
+  });
+
   it('are left to VS Code in a chat that it lists', async () => {
     await workspaceWithEdits({ keys: { [INDEX_KEY]: indexOf(entry(A, 'Chat 1')) } });
     const before = profile.editorFiles();

@@ -10,8 +10,10 @@ import type { Services } from '../services';
 const INDEX_PATIENCE_MS = 5000;
 const INDEX_POLL_MS = 100;
 const REST_MS = 600;
+const REST_PATIENCE_MS = 30_000;
 const MAX_ROUNDS = 4;
 const LISTED_AT_NEXT_SAVE = 'It is open in a pane, and VS Code lists it at its next save.';
+const STILL_EMPTY = 'VS Code emptied its file. Choose “Restore from safety copy” on its row.';
 
 /** Has the editor list these chats, and returns what stood in the way, by chat id. */
 export async function listLive(
@@ -43,6 +45,8 @@ export async function listLive(
       await untilListed(services, own);
       if (mayEmptyClosedChats() || clearances.some(({ isShelved }) => isShelved)) await untilAtRest(services, own);
       wanted = await putBackEmptied(services, own);
+      for (const { id, state } of services.list.chats)
+        if (own.has(id) && state === 'damaged') reasons.set(id, STILL_EMPTY);
     } finally {
       await engine.unshelveEdits();
     }
@@ -64,7 +68,8 @@ async function untilListed({ list }: Services, ids: ReadonlySet<string>): Promis
 /** The saves that do harm are queued behind those that list the chats. */
 async function untilAtRest({ list }: Services, ids: ReadonlySet<string>): Promise<void> {
   const stamps = () => list.chats.flatMap((chat) => (ids.has(chat.id) ? stampOf(chat) : [])).join();
-  for (let before = ''; before !== stamps(); await list.rescan()) {
+  const deadline = performance.now() + REST_PATIENCE_MS;
+  for (let before = ''; before !== stamps() && performance.now() < deadline; await list.rescan()) {
     before = stamps();
     await sleep(REST_MS);
   }

@@ -118,7 +118,8 @@ function reportLive(
   left: readonly Plan[],
   isPending: boolean,
 ): void {
-  const canUndo = done.some((change) => !place.inBrowser || !changesIndex(change));
+  // In a browser a chat stays listed, so its stale edits are better left settled.
+  const canUndo = done.some(({ kind }) => !place.inBrowser || kind === 'heal' || kind === 'bring');
   const actions = canUndo ? { Undo: () => runCommand('undo', run) } : undefined;
   const achieved = done.length > 0 ? `${capitalized(tally(done, 'done'))}.` : 'Nothing was repaired.';
   const undone = left.flatMap(({ changes }) => changes);

@@ -10,14 +10,21 @@ export function editsFolder({ folder }: Store, chatId: string): string {
   return path.join(path.dirname(folder), NAME, chatId);
 }
 
-/** Every such folder of a store, by name. Empty windows share their chats, but each keeps its edits to itself. */
-export function findEditFolders(store: Store): { readonly name: string; readonly folder: string }[] {
+/** Empty windows share their chats, but each keeps its edits to itself. */
+function editRoots(store: Store): string[] {
+  if (store.id !== EMPTY_WINDOW) return [editsFolder(store, '')];
   const workspaces = path.join(store.folder, '..', '..', 'workspaceStorage');
-  const roots =
-    store.id === EMPTY_WINDOW
-      ? namesIn(workspaces).flatMap((id) => (EMPTY_WINDOW_ID.test(id) ? path.join(workspaces, id, NAME) : []))
-      : [editsFolder(store, '')];
-  return roots.flatMap((root) => readableNames(root).map((name) => ({ name, folder: path.join(root, name) })));
+  return namesIn(workspaces).flatMap((id) => (EMPTY_WINDOW_ID.test(id) ? path.join(workspaces, id, NAME) : []));
+}
+
+/** Each place in which a chat's edits can be. */
+export function editFoldersOf(store: Store, chatId: string): string[] {
+  return editRoots(store).map((root) => path.join(root, chatId));
+}
+
+/** The names of all of a store's folders of edits. */
+export function editFolderNames(store: Store): Set<string> {
+  return new Set(editRoots(store).flatMap(readableNames));
 }
 
 /** A chat that never edited a file has a folder too, with nothing in it to lose. */

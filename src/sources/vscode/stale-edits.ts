@@ -22,14 +22,9 @@ export function withoutStaleEdits(
     const file = localFileOf(store, edit);
     return file === undefined || unsavedFiles.map(pathKey).includes(pathKey(file)) || !holdsEdit(file, edit);
   };
-  try {
-    const stamp = describeFile(state)?.stamp;
-    const settled = stamp === undefined ? undefined : withEditsKept(open(state), isStale);
-    return settled?.edits ? { ...settled, path: state, stamp } : undefined;
-  } catch {
-    // VS Code restores nothing from a state that cannot be read.
-    return undefined;
-  }
+  const stamp = describeFile(state)?.stamp;
+  const settled = stamp === undefined ? undefined : withEditsKept(open(state), isStale);
+  return settled?.edits ? { ...settled, path: state, stamp } : undefined;
 }
 
 /** A server's own files are remote to the browser that names them. Those of a remote project are out of reach. */
