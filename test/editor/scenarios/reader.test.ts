@@ -100,7 +100,7 @@ describe('The reader', () => {
     await eventually(async () => assert.deepEqual(await topTurn(frame), position));
   });
 
-  it('copies code and an id, keeps a pinned chat on top, and exports JSON that the editor imports', async () => {
+  it('keeps a pinned chat on top, exports JSON that the editor imports, and copies an id and code', async () => {
     const editor = await newEditor(QUIET);
     const code = [{ value: '```js\nlet a = 1;\n```' }];
     writeFiles(editor.chatFolder(), {
@@ -108,15 +108,6 @@ describe('The reader', () => {
     });
     const window = await editor.open();
     await window.showTree();
-    await editor.browser.grantPermissions(['clipboard-read', 'clipboard-write']);
-    const expectCopied = (text) =>
-      eventually(async () => assert.equal(await window.run((vscode) => vscode.env.clipboard.readText()), text));
-    await window.rightClick('To export', 'Copy chat id');
-    await expectCopied(idOf(1));
-    await window.row('To export').click();
-    await (await window.expectInWebview('Answer to And this')).getByRole('button', { name: 'Copy' }).click();
-    await expectCopied('let a = 1;\n');
-
     await window.rightClick('To export', 'Pin chat');
     await eventually(async () => assert.equal((await window.rows())[0], 'Pinned, 1 chat'));
 
@@ -129,5 +120,14 @@ describe('The reader', () => {
     await window.start('workbench.action.chat.import');
     await window.pickPath(`${exported}.json`, 'OK');
     await window.expectPrompts(['To export', 'And this']);
+
+    await editor.browser.grantPermissions(['clipboard-read', 'clipboard-write']);
+    const expectCopied = (text) =>
+      eventually(async () => assert.equal(await window.run((vscode) => vscode.env.clipboard.readText()), text));
+    await window.rightClick('To export', 'Copy chat id');
+    await expectCopied(idOf(1));
+    await window.row('To export').click();
+    await (await window.expectInWebview('Answer to And this')).getByRole('button', { name: 'Copy' }).click();
+    await expectCopied('let a = 1;\n');
   });
 });

@@ -116,10 +116,12 @@ export class EditorWindow {
    * answered only twice in a window, so that a menu that never passes its row still fails a test.
    */
   async answerWhenRowIsLost() {
-    const question = this.page.getByPlaceholder('Choose a chat', { exact: true });
+    const question = this.page.getByPlaceholder(/^Choose (?:a chat|chats)$/);
     for (let answers = 0; answers < 2; answers++) {
       await question.waitFor({ timeout: 0 });
+      const takesMany = (await question.getAttribute('placeholder')) === 'Choose chats';
       await this.choose(this.lastRightClicked);
+      if (takesMany) await this.page.locator('.quick-input-widget').getByRole('button', { name: 'OK' }).click();
       await question.waitFor({ state: 'hidden' });
     }
   }
