@@ -64,7 +64,11 @@ async function openInChatEditor({ tracker }: Services, chat: Chat, { to, unatten
   await openChatTab(chat.id, to.side ? {} : { viewColumn: to.column, preserveFocus: unattended });
   const tab = await whenTab(() => chatTabs().find((one) => one.isActive && mayShow(one.label, chat)));
   if (!tab) throw new Error('VS Code did not open it. Its chat features may be turned off or not set up.');
-  if (to.side) await moveActiveChatToSidePanel();
+  if (to.side) {
+    await moveActiveChatToSidePanel();
+    const hasLeft = await whenTab(() => (chatTabs().includes(tab) ? undefined : tab));
+    if (!hasLeft) throw new Error('VS Code opened it in a tab, but did not move it to the side panel.');
+  }
   tracker.chatPanes.noteOpened(chat.id, to.side ? 'side' : 'tab');
 }
 

@@ -8,7 +8,7 @@ import { readFiles, ROOT, writeFiles } from '../../support/files';
 import { Profile } from '../../support/profile';
 import { eventually } from '../../support/wait';
 import { minorVersion } from '../support/code-server';
-import { recordedWindows, whenRecorded } from '../support/roo';
+import { recordedPanes, recordedWindows } from '../support/roo';
 import { useEditors } from '../support/suite';
 
 describe('Finding and reopening chats', () => {
@@ -51,7 +51,13 @@ describe('Finding and reopening chats', () => {
 
     await window.rightClick('Chat 5', 'Open in side panel');
     await window.expectPrompts(['Chat 5'], '.part.auxiliarybar');
-    await whenRecorded(editor, [idOf(5)]);
+    // On its way to the side panel, the chat is on record as a tab.
+    await eventually(() =>
+      assert.deepEqual(
+        recordedPanes(editor).map(({ chatId, tab }) => [chatId, tab]),
+        [[idOf(5), undefined]],
+      ),
+    );
     await editor.crash();
     window = await editor.open();
     await window.answer('closed unexpectedly with 1 chat session open: “Chat 5”', 'Restore');

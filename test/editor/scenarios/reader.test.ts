@@ -121,6 +121,8 @@ describe('The reader', () => {
     await window.pickPath(`${exported}.json`, 'OK');
     await window.expectPrompts(['To export', 'And this']);
 
+    await window.closeTabs();
+    await window.row('Open panes').waitFor({ state: 'hidden' });
     await editor.browser.grantPermissions(['clipboard-read', 'clipboard-write']);
     const expectCopied = (text) =>
       eventually(async () => assert.equal(await window.run((vscode) => vscode.env.clipboard.readText()), text));
