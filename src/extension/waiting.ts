@@ -25,9 +25,12 @@ export function whenFound<T>(
 
 const POLL_MS = 15;
 
-/** Whether a condition that no event announces comes true in time. Only for the span of something the user asked for. */
-export async function becomesTrue(condition: () => boolean, patienceMs: number): Promise<boolean> {
+/** Whether a condition that no event announces comes true in time. It polls, so it is only for an answer that is due. */
+export async function becomesTrue(condition: () => boolean | Promise<boolean>, patienceMs: number): Promise<boolean> {
   const deadline = performance.now() + patienceMs;
-  while (!condition() && performance.now() < deadline) await sleep(POLL_MS);
-  return condition();
+  while (!(await condition())) {
+    if (performance.now() >= deadline) return false;
+    await sleep(POLL_MS);
+  }
+  return true;
 }

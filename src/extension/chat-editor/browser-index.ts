@@ -68,6 +68,8 @@ export class BrowserIndex implements vscode.Disposable {
       await this.engine.tell({ index: { index: await readIndexFromLog() } });
       this.problem = undefined;
     } catch (error) {
+      // A page that was only busy answers the next time.
+      if (this.problem === undefined) this.recheckLater();
       this.problem = messageOf(error);
       log.warn(this.problem);
       await this.engine.tell({ index: undefined });

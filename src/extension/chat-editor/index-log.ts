@@ -1,27 +1,51 @@
 import * as vscode from 'vscode';
-import { whenFound } from '../waiting';
+import { becomesTrue } from '../waiting';
 
-const MARKER = 'ChatSessionStore index:';
+const { fs } = vscode.workspace;
+
+const ANSWER = /ChatSessionStore index:([^\n]*)/g;
 const PATIENCE_MS = 10_000;
+const NO_ANSWER = 'The editor did not report its chat index. Its log level must be Info or finer.';
 
 /**
  * The index that a browser-hosted editor has stored. It lives in IndexedDB, and the only way to it is to have the
- * editor write it to the window's log.
+ * editor write it to the window's log. The log's file is read, because its output channel can lose lines.
  */
 export async function readIndexFromLog(): Promise<string | undefined> {
-  const document = await vscode.workspace.openTextDocument(vscode.Uri.parse('output:rendererLog'));
-  const firstNewLine = document.lineCount - 1;
+  const log = await findWindowLog();
+  const deadline = performance.now() + PATIENCE_MS;
+  while (performance.now() < deadline) {
+    // Windows that opened in the same second share a log, so answers that differ are asked for again.
+    const [index, ...others] = await ask(log, deadline);
+    if (index !== undefined && others.every((other) => other === index))
+      return index === '' || index === 'undefined' ? undefined : index;
+  }
+  throw new Error(NO_ANSWER);
+}
+
+/** The indexes that are in the log once this window has next written to it. */
+async function ask(log: vscode.Uri, deadline: number): Promise<string[]> {
+  const before = await fs.stat(log);
   await vscode.commands.executeCommand('workbench.action.chat.logChatIndex');
-  const findLine = () => {
-    for (let line = document.lineCount - 1; line >= firstNewLine; line--) {
-      const { text } = document.lineAt(line);
-      if (text.includes(MARKER)) return text;
-    }
-    return undefined;
-  };
-  const line = await whenFound(findLine, [vscode.workspace.onDidChangeTextDocument], PATIENCE_MS);
-  if (line === undefined)
-    throw new Error('The editor did not report its chat index. Its log level must be Info or finer.');
-  const index = line.slice(line.indexOf(MARKER) + MARKER.length).trim();
-  return index === '' || index === 'undefined' ? undefined : index;
+  const isWritten = async () => (await fs.stat(log)).mtime !== before.mtime;
+  if (!(await becomesTrue(isWritten, deadline - performance.now()))) return [];
+  const bytes = await fs.readFile(log);
+  // A full log starts again from nothing.
+  const added = new TextDecoder().decode(bytes.subarray(bytes.length < before.size ? 0 : before.size));
+  return Array.from(added.matchAll(ANSWER), ([, index = '']) => index.trim());
+}
+
+/** Each page load has a folder of logs, and a page knows the time of only those files that it wrote itself. */
+async function findWindowLog(): Promise<vscode.Uri> {
+  const root = vscode.Uri.parse('vscode-log:/');
+  const newestFirst = (await fs.readDirectory(root))
+    .map(([name]) => name)
+    .sort()
+    .reverse();
+  for (const name of newestFirst) {
+    const log = vscode.Uri.joinPath(root, name, 'window.log');
+    const stat = await fs.stat(log).then(undefined, () => undefined);
+    if (stat?.mtime) return log;
+  }
+  throw new Error('The editor keeps no log of this window, so it cannot report its chat index.');
 }
