@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { becomesTrue } from '../waiting';
 
@@ -5,6 +6,7 @@ const { fs } = vscode.workspace;
 
 const ANSWER = /ChatSessionStore index:([^\n]*)/g;
 const PATIENCE_MS = 10_000;
+const BACK_OFF_MS = 300;
 const NO_ANSWER = 'The editor did not report its chat index. Its log level must be Info or finer.';
 
 /**
@@ -15,27 +17,30 @@ export async function readIndexFromLog(): Promise<string | undefined> {
   const log = await findWindowLog();
   const deadline = performance.now() + PATIENCE_MS;
   while (performance.now() < deadline) {
-    // Windows that opened in the same second share a log, so answers that differ are asked for again.
     const [index, ...others] = await ask(log, deadline);
     if (index !== undefined && others.every((other) => other === index))
       return index === '' || index === 'undefined' ? undefined : index;
+    // Windows that opened in the same second share a log, and must fall out of step to tell their answers apart.
+    await sleep(Math.random() * BACK_OFF_MS);
   }
   throw new Error(NO_ANSWER);
 }
 
-/** The indexes that are in the log once this window has next written to it. */
+/** The indexes that the log has gained with this window's next write, or none if another window wrote after that. */
 async function ask(log: vscode.Uri, deadline: number): Promise<string[]> {
   const before = await fs.stat(log);
   await vscode.commands.executeCommand('workbench.action.chat.logChatIndex');
-  const isWritten = async () => (await fs.stat(log)).mtime !== before.mtime;
+  let written = before;
+  const isWritten = async () => (written = await fs.stat(log)).mtime !== before.mtime;
   if (!(await becomesTrue(isWritten, deadline - performance.now()))) return [];
   const bytes = await fs.readFile(log);
+  if (bytes.length !== written.size) return [];
   // A full log starts again from nothing.
   const added = new TextDecoder().decode(bytes.subarray(bytes.length < before.size ? 0 : before.size));
   return Array.from(added.matchAll(ANSWER), ([, index = '']) => index.trim());
 }
 
-/** Each page load has a folder of logs, and a page knows the time of only those files that it wrote itself. */
+/** Each page load has a folder of logs. A page's `stat` tells of its own writes, so other pages' files have no time. */
 async function findWindowLog(): Promise<vscode.Uri> {
   const root = vscode.Uri.parse('vscode-log:/');
   const newestFirst = (await fs.readDirectory(root))

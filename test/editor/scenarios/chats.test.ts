@@ -83,6 +83,38 @@ describe('Finding and reopening chats', () => {
   });
 });
 
+describe('Reading a browser’s index', () => {
+  const newEditor = useEditors();
+
+  it('gives each window its own, when two that opened in the same second ask at once', async () => {
+    const editor = await newEditor({ settings: { 'chatRescue.offerRepair': false } });
+    const other = path.join(editor.root, 'other');
+    fs.mkdirSync(other);
+    for (const project of [editor.project, other]) writeFiles(editor.chatFolder(project), numberedChats(1));
+    await editor.storeKey(INDEX_KEY, indexOf(entry(idOf(1), 'Renamed here')));
+    // A window's log is named after the time of day.
+    await editor.browser.addInitScript(() => {
+      for (const unit of ['Date', 'Hours', 'Minutes', 'Seconds']) Date.prototype[`get${unit}`] = () => 1;
+    });
+    const windows = [await editor.open(), await editor.open(other)];
+    const logs = await windows[1].run((vscode) => vscode.workspace.fs.readDirectory(vscode.Uri.parse('vscode-log:/')));
+    assert.equal(logs.length, 1);
+
+    const refreshed = async (vscode) => {
+      const { tree } = await vscode.extensions.getExtension('chat-rescue.chat-rescue').activate();
+      await vscode.commands.executeCommand('chatRescue.refresh');
+      const [{ children }] = await tree.getChildren();
+      return children.map(({ chat }) => `${chat.title}, ${chat.state}`);
+    };
+    for (let round = 0; round < 5; round++) {
+      assert.deepEqual(await Promise.all(windows.map((window) => window.run(refreshed))), [
+        ['Renamed here, listed'],
+        ['Chat 1, unlisted'],
+      ]);
+    }
+  });
+});
+
 describe('An index that the command line rebuilt', () => {
   const newEditor = useEditors();
 

@@ -1,5 +1,5 @@
-import path from 'node:path';
 import { CodeServer, minorVersion } from './code-server';
+import { describeFailure } from './failure';
 
 /** Gives a suite a function that makes editors, each of which is killed after its test. */
 export function useEditors({ since = 0, before: until = Infinity } = {}) {
@@ -9,13 +9,7 @@ export function useEditors({ since = 0, before: until = Infinity } = {}) {
   });
   afterEach(async function () {
     for (const editor of editors.splice(0)) {
-      if (this.currentTest.state === 'failed' && process.env.SCREENSHOTS) {
-        const name = `${this.currentTest.title.replace(/\W+/g, '-').slice(0, 40)}.png`;
-        await editor.browser
-          ?.pages()
-          .at(-1)
-          ?.screenshot({ path: path.join(process.env.SCREENSHOTS, name) });
-      }
+      if (this.currentTest.state === 'failed') console.log(await describeFailure(editor, this.currentTest.title));
       await editor.crash();
     }
   });

@@ -1,0 +1,28 @@
+import fs from 'node:fs';
+import path from 'node:path';
+
+const ON_SCREEN =
+  '.notification-toast, .monaco-dialog-box, .quick-input-widget, .tab, .tree-explorer-viewlet-tree-view';
+
+async function describePage(page, title) {
+  if (process.env.SCREENSHOTS)
+    await page.screenshot({
+      path: path.join(process.env.SCREENSHOTS, `${title.replace(/\W+/g, '-').slice(0, 40)}.png`),
+    });
+  const texts = await page.locator(ON_SCREEN).filter({ visible: true }).allInnerTexts();
+  return texts.map((text) => `On screen: ${text.trim().replace(/\s*\n\s*/g, ' | ')}`);
+}
+
+function extensionLogs({ userData }) {
+  return fs
+    .readdirSync(userData, { recursive: true })
+    .filter((name) => name.endsWith('Chat Rescue.log'))
+    .flatMap((name) => fs.readFileSync(path.join(userData, name), 'utf8').split('\n').filter(Boolean));
+}
+
+/** What a failed test's window showed and what the extension logged, which is all that a CI run leaves behind. */
+export async function describeFailure(editor, title) {
+  const page = editor.browser?.pages().at(-1);
+  const screen = page ? await describePage(page, title).catch((error) => [error.message]) : [];
+  return [`After “${title}” failed:`, ...screen, ...extensionLogs(editor)].join('\n  ');
+}
