@@ -104,7 +104,7 @@ class Provider extends EventEmitter {
 
   render() {
     const text = (this.task?.clineMessages ?? []).map((message) => message.text ?? '').join('\n');
-    if (this.view) this.view.webview.html = `<pre>${text.replaceAll('<', '&lt;')}</pre>`;
+    if (this.view && text) this.view.webview.html = `<pre>${text.replaceAll('<', '&lt;')}</pre>`;
   }
 }
 

@@ -89,7 +89,7 @@ export function whenWaiting(window, id) {
 
 /** Opens a task in a new tab by Roo's own means, and moves the tab to a column. */
 export async function openWithRoo(window, id, column) {
-  await withRoo(
+  const title = await withRoo(
     window,
     async ({ vscode }, { id, column }) => {
       const provider = await vscode.commands.executeCommand('roo-cline.openInNewTab');
@@ -97,10 +97,13 @@ export async function openWithRoo(window, id, column) {
       await provider.showTaskWithId(id);
       provider.view.reveal(column);
       await vscode.commands.executeCommand('workbench.action.keepEditor');
+      return provider.taskHistoryStore.get(id).task;
     },
     { id, column },
   );
   await whenWaiting(window, id);
+  // A page that starts while the first one is installing the editor's service worker can stay blank.
+  await window.expectInWebview(`Finished ${title}`);
 }
 
 export async function showInSidebar(window, id) {
