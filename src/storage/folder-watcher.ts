@@ -1,6 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 
+/** An extension host touches this file in its storage folder every second. */
+const HEARTBEAT = 'vscode.lock';
+
 /** Watches folders, also ones that do not exist yet, without polling. */
 export class FolderWatcher {
   private readonly watchers = new Map<string, fs.FSWatcher>();
@@ -42,6 +45,7 @@ export class FolderWatcher {
   }
 
   private changed(folder: string, name: string | null): void {
+    if (name === HEARTBEAT) return;
     // A watcher on a folder that was removed never fires again, even once the folder is back.
     const isGone = name === path.basename(folder) || (name !== null && path.isAbsolute(name));
     if (isGone) this.stop(folder);

@@ -10,6 +10,7 @@ import type { EngineContext, WindowFacts } from './context';
 import { type EarlierChats, earlierChats } from './earlier';
 import { pendingFixesOf } from './pending';
 import { type TranscriptOffer, TranscriptOffers } from './transcripts';
+import { foldersAwaitingChats, foldersInUse } from './watched-folders';
 
 export interface PendingStatus {
   readonly type: 'repair' | 'undo';
@@ -36,16 +37,6 @@ export interface Listing {
   readonly digest: string;
   /** How long making it kept the engine's thread busy. */
   readonly busyMs: number;
-}
-
-const WATCHED_CHATS = 20;
-
-/** A task has a folder of its own, in which a change is not seen from the store's. */
-function foldersInUse(chats: readonly Chat[], paneChatIds: readonly string[]): string[] {
-  return chats
-    .filter(({ source }) => source !== 'vscode')
-    .filter(({ id }, n) => n < WATCHED_CHATS || paneChatIds.includes(id))
-    .flatMap(({ files: [file] }) => (file ? path.dirname(file.path) : []));
 }
 
 export function listingCalls(context: EngineContext) {
@@ -87,6 +78,7 @@ export function listingCalls(context: EngineContext) {
         watch: [
           ...stores.map(({ folder }) => folder),
           ...foldersInUse(chats, context.facts.paneChatIds),
+          ...diagnoses.flatMap(foldersAwaitingChats),
           path.dirname(store.folder),
           pendingFolder(userData),
           vaultPath(userData, 'copies', store.id),
