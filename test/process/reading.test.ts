@@ -101,7 +101,7 @@ describe('The editor’s name for a Copilot chat', () => {
     const before = readFiles(folder);
     assert.deepEqual(
       [A, B, C].map((id) => hostIdOf(userData, id)),
-      [{ session: 'host', chat: undefined }, { session: 'host', chat: 'peer' }, { session: C }],
+      [{ session: 'host', chat: undefined }, { session: 'host', chat: 'peer' }, undefined],
     );
     assert.deepEqual(readFiles(folder), before);
     database.close();

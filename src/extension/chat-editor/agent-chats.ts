@@ -1,32 +1,31 @@
 import * as vscode from 'vscode';
-import { messageOf } from '../../model/errors';
-import type { HostId } from '../../sources/copilot/host-id';
-import { whenTab } from '../panes/layout';
-import { chatTabs, isEditorAtLeast } from './tabs';
+import type { Chat } from '../../model/chat';
+import type { Engine } from '../engine/client';
+import { allTabs, whenTab } from '../panes/layout';
+import { isChatTab, isEditorAtLeast, mayShow } from './tabs';
 
-/** The oldest editor whose source was seen to know these links. An older one would open a dead text tab. */
+const { tabGroups } = vscode.window;
+
+/** The oldest editor that was seen to open these chats. */
 const OPENS_AGENT_CHATS_SINCE = 151;
 
-/**
- * Asks for a chat of Copilot's agent host, and says whether it was seen to open. The editor ignores a link that it
- * cannot resolve, and by default opens the chat in the side panel, into which no extension can see.
- */
-export async function openAgentChat({ session, chat }: HostId): Promise<boolean> {
-  if (!isEditorAtLeast(OPENS_AGENT_CHATS_SINCE)) {
-    throw new Error(
-      `VS Code ${vscode.version} cannot open Copilot’s agent chats. You can read and export this one here.`,
-    );
-  }
-  const inFront = () => chatTabs().find((tab) => tab.isActive && tab.group.isActive);
-  const before = inFront();
-  const link = { scheme: 'agent-host-session', authority: 'ahp-session', path: `/${session}` };
-  try {
-    await vscode.commands.executeCommand('vscode.open', vscode.Uri.from({ ...link, query: chat && `chat=${chat}` }));
-  } catch (error) {
-    throw new Error(`VS Code’s agent host did not open it (${messageOf(error)}). You can read and export it here.`, {
-      cause: error,
-    });
-  }
-  const opensTabs = vscode.workspace.getConfiguration('chat.viewSessions').get('openChatIn') === 'editorArea';
-  return opensTabs && (await whenTab(() => (inFront() === before ? undefined : inFront()))) !== undefined;
+/** Opens a chat of Copilot's agent host in a tab. False if the editor does not know the chat. */
+export async function openAgentChat(engine: Engine, chat: Chat): Promise<boolean> {
+  if (!isEditorAtLeast(OPENS_AGENT_CHATS_SINCE)) return false;
+  const known = await engine.copilotHostId(chat.id);
+  const path = `/${known?.session ?? chat.id}`;
+  const tabsBefore = allTabs().length;
+  const uri = vscode.Uri.from({ scheme: 'agent-host-copilotcli', path, fragment: known?.chat });
+  await vscode.commands.executeCommand('vscode.open', uri, { preview: false });
+
+  // The editor may have a title of its own for the chat, and may have learnt of the chat only just now.
+  const isKnown = Boolean(known ?? (await engine.copilotHostId(chat.id)));
+  const inFront = () => tabGroups.activeTabGroup.activeTab;
+  const showsIt = (tab: vscode.Tab | undefined) => tab && isChatTab(tab) && (isKnown || mayShow(tab.label, chat));
+  if (await whenTab(() => (showsIt(inFront()) ? inFront() : undefined))) return true;
+
+  // A chat that it does not know gets a blank tab.
+  const blank = inFront();
+  if (blank && allTabs().length > tabsBefore && isChatTab(blank)) await tabGroups.close(blank);
+  return false;
 }

@@ -4,7 +4,7 @@ import type { Pane } from '../../model/pane';
 import { explainChange } from '../../model/plan-words';
 import { isRoo } from '../../model/roo-flavours';
 import { chatTabs, showSidePanel } from '../chat-editor/tabs';
-import { confirm, quoted, showInfo, showWarning } from '../messages';
+import { confirm, quoted, showWarning } from '../messages';
 import { focusTab } from '../panes/layout';
 import { type Destination, openChat } from '../panes/open-chat';
 import { writeChatFiles } from '../repair/repair-now';
@@ -49,9 +49,9 @@ async function reopen(services: Services, chat: Chat, to: Destination): Promise<
       isReadable(result.chat) ? { 'Read it': () => services.readers.open(chat) } : {},
     );
   }
-  if (result.status === 'unconfirmed') {
-    const message = `VS Code was asked to show ${name} in the side panel. It ignores a chat that it does not know, such as one from Copilot’s command line that is over a week old.`;
-    void showInfo(message, { 'Read it here': () => services.readers.open(chat) });
+  if (result.status === 'unknown-to-editor') {
+    const message = `VS Code ${vscode.version} did not open ${name}. It opens Copilot’s agent chats from 1.151 on, and only its own and the last week’s from Copilot’s command line.`;
+    void showWarning(message, { 'Read it here': () => services.readers.open(chat) });
   }
   if (result.status === 'no-uri-support') {
     const message = `VS Code ${vscode.version} cannot open a chat for an extension. Once it is listed, open it with “Chat: Show Chats”.`;

@@ -114,7 +114,7 @@ export function readingCalls(context: EngineContext) {
       );
     },
 
-    copilotHostId: (chatId: string): HostId => hostIdOf(userData, chatId),
+    copilotHostId: (chatId: string): HostId | undefined => hostIdOf(userData, chatId),
   };
 }
 

@@ -22,7 +22,7 @@ export type OpenResult =
   | { readonly status: 'opened' }
   /** Its assistant could destroy it, so it was not handed over. */
   | { readonly status: 'unsafe'; readonly chat: Chat }
-  | { readonly status: 'gone' | 'no-uri-support' | 'unconfirmed' };
+  | { readonly status: 'gone' | 'no-uri-support' | 'unknown-to-editor' };
 
 /** Roo stacks a task twice, or wipes a title, when two opens overlap. */
 const opens = new Queue();
@@ -33,8 +33,7 @@ export function openChat(services: Services, chat: Chat, request: OpenRequest): 
     const { engine, tracker, roo } = services;
     const { source } = chat;
     if (source === 'vscode' && !canOpenByUri()) return { status: 'no-uri-support' };
-    if (source === 'copilot')
-      return { status: (await openAgentChat(await engine.copilotHostId(chat.id))) ? 'opened' : 'unconfirmed' };
+    if (source === 'copilot') return { status: (await openAgentChat(engine, chat)) ? 'opened' : 'unknown-to-editor' };
     const adapter = isRoo(source) ? await roo.get(source) : undefined;
     const isThis = (pane: Parameters<typeof isSameChat>[0]) => isSameChat(pane, { source, chatId: chat.id });
     if (adapter && tracker.current().some(isThis)) {

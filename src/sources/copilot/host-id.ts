@@ -12,12 +12,11 @@ export interface HostId {
   readonly chat?: string;
 }
 
-/** The session has the chat's own id, unless the chat was started in the editor. */
-export function hostIdOf(userData: string, chatId: string): HostId {
-  const own = { session: chatId };
+/** Undefined if the editor has no record of the chat. Only for one that it started is the id not the chat's own. */
+export function hostIdOf(userData: string, chatId: string): HostId | undefined {
   const sqlite = nodeSqlite();
   const original = path.join(globalStorage(userData), 'agent-host.db');
-  if (!sqlite || !fs.existsSync(original)) return own;
+  if (!sqlite || !fs.existsSync(original)) return undefined;
 
   // Even reading a database in WAL mode writes beside it, so a copy is read.
   const scratch = fs.mkdtempSync(path.join(os.tmpdir(), 'chat-rescue-'));
@@ -30,14 +29,14 @@ export function hostIdOf(userData: string, chatId: string): HostId {
         .prepare(`SELECT name FROM pragma_table_info('chats_v2')`)
         .all()
         .map((row) => row.name);
-      if (!columns.includes('provider_data') || !columns.includes('owner_session_uri')) return own;
+      if (!columns.includes('provider_data') || !columns.includes('owner_session_uri')) return undefined;
       const rows = database.prepare('SELECT * FROM chats_v2').all();
       const row = rows.find(
         (one) => !one.tombstoned && asFields(parseJson(asText(one.provider_data))).sdkSessionId === chatId,
       );
       const session = asText(row?.owner_session_uri)?.split('/').at(-1);
       const chat = /^ahp-chat:\/\/(?!default\/)([^/]+)/.exec(asText(row?.chat_uri) ?? '')?.[1];
-      return session === undefined ? own : { session, chat };
+      return session === undefined ? undefined : { session, chat };
     } finally {
       database.close();
     }
