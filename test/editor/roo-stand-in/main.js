@@ -5,6 +5,10 @@ const vscode = require('vscode');
 const { History, readJson, writeJson } = require('./history');
 
 const LOADING_MS = 60;
+const PAGE = `<pre></pre><script>
+  addEventListener('message', ({ data }) => (document.querySelector('pre').textContent = data));
+  acquireVsCodeApi().postMessage('launched');
+</script>`;
 
 class Task {
   clineMessages = [];
@@ -48,12 +52,14 @@ class Task {
       .then(({ result }) => {
         this.add({ type: 'say', say: 'completion_result', text: result });
         this.add({ type: 'ask', ask: 'completion_result', text: '' });
-      });
+      })
+      .catch((error) => this.add({ type: 'say', say: 'error', text: `${error} (${error.cause})` }));
   }
 }
 
 class Provider extends EventEmitter {
   static activeInstances = new Set();
+  viewLaunched = false;
 
   constructor(context, outputChannel, renderContext, contextProxy) {
     super();
@@ -70,7 +76,12 @@ class Provider extends EventEmitter {
 
   async resolveWebviewView(view) {
     this.view = view;
-    this.render();
+    view.webview.options = { enableScripts: true };
+    view.webview.html = PAGE;
+    view.webview.onDidReceiveMessage(() => {
+      this.viewLaunched = true;
+      this.render();
+    });
     view.onDidDispose(() => {
       this.view = undefined;
       if (this.renderContext !== 'editor') return;
@@ -104,7 +115,7 @@ class Provider extends EventEmitter {
 
   render() {
     const text = (this.task?.clineMessages ?? []).map((message) => message.text ?? '').join('\n');
-    if (this.view && text) this.view.webview.html = `<pre>${text.replaceAll('<', '&lt;')}</pre>`;
+    void this.view?.webview.postMessage(text);
   }
 }
 

@@ -115,6 +115,7 @@ export class CodeServer {
   sockets = path.join(this.root, 'sockets');
   project = path.join(this.root, 'project');
   env = {};
+  failedRequests = [];
 
   static async create({ settings = {}, extensions = [] } = {}) {
     const editor = new CodeServer();
@@ -179,6 +180,10 @@ export class CodeServer {
     for (const name of ['Lock', 'Socket', 'Cookie']) fs.rmSync(path.join(profile, `Singleton${name}`), { force: true });
     const options = { executablePath: findChromium(), args: OFFLINE_BROWSER, viewport: { width: 1400, height: 860 } };
     this.browser = await chromium.launchPersistentContext(profile, options);
+    this.browser.on('requestfailed', (request) => {
+      if (request.url().startsWith(this.origin))
+        this.failedRequests.push(`${request.failure()?.errorText}: ${path.basename(new URL(request.url()).pathname)}`);
+    });
     const session = await this.browser.browser().newBrowserCDPSession();
     this.browserPid = (await session.send('SystemInfo.getProcessInfo')).processInfo.find(
       ({ type }) => type === 'browser',

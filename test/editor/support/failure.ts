@@ -10,7 +10,18 @@ async function describePage(page, title) {
       path: path.join(process.env.SCREENSHOTS, `${title.replace(/\W+/g, '-').slice(0, 40)}.png`),
     });
   const texts = await page.locator(ON_SCREEN).filter({ visible: true }).allInnerTexts();
-  return texts.map((text) => `On screen: ${text.trim().replace(/\s*\n\s*/g, ' | ')}`);
+  const pages = await Promise.all(
+    page
+      .frames()
+      .slice(1)
+      .map((frame) => frame.locator('body').innerText({ timeout: 1000 }).catch(String)),
+  );
+  const oneLine = (text) =>
+    text
+      .trim()
+      .replace(/\s*\n\s*/g, ' | ')
+      .slice(0, 600);
+  return [...texts.map((text) => `On screen: ${oneLine(text)}`), ...pages.map((text) => `Frame: ${oneLine(text)}`)];
 }
 
 function extensionLogs({ userData }) {
@@ -24,5 +35,7 @@ function extensionLogs({ userData }) {
 export async function describeFailure(editor, title) {
   const page = editor.browser?.pages().at(-1);
   const screen = page ? await describePage(page, title).catch((error) => [error.message]) : [];
-  return [`After “${title}” failed:`, ...screen, ...extensionLogs(editor)].join('\n  ');
+  return [`After “${title}” failed:`, ...screen, ...editor.failedRequests.slice(-10), ...extensionLogs(editor)].join(
+    '\n  ',
+  );
 }

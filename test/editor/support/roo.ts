@@ -102,7 +102,6 @@ export async function openWithRoo(window, id, column) {
     { id, column },
   );
   await whenWaiting(window, id);
-  // A page that starts while the first one is installing the editor's service worker can stay blank.
   await window.expectInWebview(`Finished ${title}`);
 }
 
