@@ -181,8 +181,9 @@ export class CodeServer {
     const options = { executablePath: findChromium(), args: OFFLINE_BROWSER, viewport: { width: 1400, height: 860 } };
     this.browser = await chromium.launchPersistentContext(profile, options);
     this.browser.on('requestfailed', (request) => {
-      if (request.url().startsWith(this.origin))
-        this.failedRequests.push(`${request.failure()?.errorText}: ${path.basename(new URL(request.url()).pathname)}`);
+      const cause = request.failure()?.errorText;
+      if (request.url().startsWith(this.origin) && cause !== 'net::ERR_ABORTED')
+        this.failedRequests.push(`${cause}: ${path.basename(new URL(request.url()).pathname)}`);
     });
     const session = await this.browser.browser().newBrowserCDPSession();
     this.browserPid = (await session.send('SystemInfo.getProcessInfo')).processInfo.find(
@@ -202,14 +203,14 @@ export class CodeServer {
     return window;
   }
 
-  /** Works on the browser's copy of the project's state, as `store`, and returns the request's result. */
-  async inStateStore(request) {
+  /** Works on the browser's copy of the project's state, or of the `global` one, as `store`, and returns the result. */
+  async inStateStore(request, scope = `${this.storageId()}-${hashOf('')}`) {
     if (!this.server) await this.start();
     const page = await this.browser.newPage();
     await page.goto(`${this.origin}/healthz`);
     const result = await page.evaluate(
       `new Promise((resolve, reject) => {
-        const opening = indexedDB.open('vscode-web-state-db-${this.storageId()}-${hashOf('')}');
+        const opening = indexedDB.open('vscode-web-state-db-${scope}');
         opening.onupgradeneeded = () => opening.result.createObjectStore('ItemTable');
         opening.onerror = reject;
         opening.onsuccess = () => {
@@ -232,6 +233,13 @@ export class CodeServer {
   whenLayoutIsSaved(text) {
     return eventually(async () =>
       assert.ok((await this.inStateStore(`store.get('memento/workbench.parts.editor')`))?.includes(text)),
+    );
+  }
+
+  /** Waits for an extension's global state to have reached the browser's store, which closing a page does not ensure. */
+  whenGlobalStateHas(text) {
+    return eventually(async () =>
+      assert.ok((await this.inStateStore('store.getAll()', 'global')).join().includes(text)),
     );
   }
 

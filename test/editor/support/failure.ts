@@ -13,7 +13,7 @@ async function describePage(page, title) {
   const pages = await Promise.all(
     page
       .frames()
-      .slice(1)
+      .filter((frame) => frame.url().includes('/fake.html') || frame.name().endsWith('-frame'))
       .map((frame) => frame.locator('body').innerText({ timeout: 1000 }).catch(String)),
   );
   const oneLine = (text) =>
