@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { chatUri } from '../../src/formats/vscode/chat-uri';
 import { CodeServer } from '../editor/support/code-server';
 import { isOffline, tasksFolder, whenRecorded, withRoo } from '../editor/support/roo';
@@ -108,6 +109,27 @@ export async function hostThread() {
       });
     },
   );
+}
+
+export async function idle() {
+  await inEditor({ fill: (editor) => writeFiles(editor.chatFolder(), numberedChats(13)) }, async (window) => {
+    await window.showTree();
+    await whenSettled(window);
+    await sleep(10_000);
+    await window.run(() => {
+      const { prototype } = require('node:worker_threads').Worker;
+      globalThis.calls = 0;
+      prototype.postMessage = new Proxy(prototype.postMessage, {
+        apply(...call) {
+          globalThis.calls++;
+          return Reflect.apply(...call);
+        },
+      });
+    });
+    await sleep(20_000);
+    const calls = await window.run(() => globalThis.calls);
+    report('Calls to the engine in 20 idle seconds', String(calls), 'none', calls === 0);
+  });
 }
 
 export async function reader() {
