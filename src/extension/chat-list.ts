@@ -31,6 +31,7 @@ export class ChatList implements vscode.Disposable {
   private firstScan: Promise<Listing> | undefined;
   private timer: NodeJS.Timeout | undefined;
   private delay = SETTLE_MS;
+  private holds = 0;
 
   constructor(
     place: Place,
@@ -65,8 +66,19 @@ export class ChatList implements vscode.Disposable {
   rescanSoon(): void {
     this.timer ??= setTimeout(() => {
       this.timer = undefined;
-      inBackground('scan', this.rescan());
+      if (this.holds === 0) inBackground('scan', this.rescan());
     }, this.delay);
+  }
+
+  /** Does work that changes one chat after another, with one scan at its end in place of one for each change. */
+  async holdingScans<T>(work: () => Promise<T>): Promise<T> {
+    this.holds++;
+    try {
+      return await work();
+    } finally {
+      this.holds--;
+      this.rescanSoon();
+    }
   }
 
   dispose(): void {

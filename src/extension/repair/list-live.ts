@@ -39,7 +39,7 @@ export async function listLive(
 
     const ready = clearances.flatMap(({ chat, ready }) => (ready && chat && chat.state !== 'over-cap' ? [chat] : []));
     try {
-      const cycled = await cycleThroughTabs(ready, token, onEach);
+      const cycled = await services.list.holdingScans(() => cycleThroughTabs(ready, token, onEach));
       for (const { id } of ready.slice(cycled.length)) reasons.set(id, 'You cancelled the repair.');
       const own = new Set(cycled.map(({ id }) => id));
       await untilListed(services, own);
