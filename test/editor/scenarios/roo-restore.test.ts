@@ -13,6 +13,7 @@ import {
   recordedPanes,
   sendToTask,
   showInSidebar,
+  storeModel,
   tasksFolder,
   useModel,
   whenRecorded,
@@ -47,7 +48,7 @@ describeEachRoo('Restoring Roo’s panes', (roo) => {
   it('brings three tabs and the side bar back over five kills, with no model request, and a task then continues', async function () {
     this.timeout(400_000);
     let { editor, window } = await openProject();
-    await editor.whenGlobalStateHas(model.url);
+    await storeModel(editor, window, model);
     // The browser holds Roo's API key, and is sure to have written it to disk only after a clean quit.
     await editor.quit();
     window = await editor.open();

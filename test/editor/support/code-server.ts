@@ -236,13 +236,6 @@ export class CodeServer {
     );
   }
 
-  /** Waits for an extension's global state to have reached the browser's store, which closing a page does not ensure. */
-  whenGlobalStateHas(text) {
-    return eventually(async () =>
-      assert.ok((await this.inStateStore('store.getAll()', 'global')).join().includes(text)),
-    );
-  }
-
   /** Closes the windows as a user does, which lets the extensions say goodbye, and then stops the server. */
   async quit() {
     for (const page of this.browser.pages()) await page.goto('about:blank');

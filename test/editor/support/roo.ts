@@ -63,6 +63,16 @@ export function useModel(window, model) {
   );
 }
 
+/** Closing a page does not wait for its state to be stored, and Roo's own writes as it starts can undo ours. */
+export function storeModel(editor, window, model) {
+  const isStored = async () =>
+    assert.ok(String(await editor.inStateStore('store.getAll()', 'global')).includes(model.url));
+  return eventually(async () => {
+    await useModel(window, model);
+    await eventually(isStored, 5000);
+  }, 60_000);
+}
+
 /** What each editor group holds, with a Roo tab given as its task's id, and the side bar's task. */
 export function panesOf(window) {
   return withRoo(window, ({ vscode, api, providers }) => {
