@@ -179,7 +179,9 @@ export class CodeServer {
     const profile = path.join(this.root, 'browser');
     for (const name of ['Lock', 'Socket', 'Cookie']) fs.rmSync(path.join(profile, `Singleton${name}`), { force: true });
     const options = { executablePath: findChromium(), args: OFFLINE_BROWSER, viewport: { width: 1400, height: 860 } };
-    this.browser = await chromium.launchPersistentContext(profile, options);
+    // Compressing the workbench would take a fifth of each start.
+    const extraHTTPHeaders = { 'accept-encoding': 'identity' };
+    this.browser = await chromium.launchPersistentContext(profile, { ...options, extraHTTPHeaders });
     this.browser.on('requestfailed', (request) => {
       const cause = request.failure()?.errorText;
       if (request.url().startsWith(this.origin) && cause !== 'net::ERR_ABORTED')
