@@ -7,16 +7,20 @@ import { describeFile, unlessMissing } from '../../storage/files';
 const WATCHED_CHATS = 20;
 
 /** A task or an agent chat has a folder of its own, in which a change is not seen from the store's. */
+function hasFolderPerChat({ source }: Pick<Chat, 'source'>): boolean {
+  return source !== 'vscode';
+}
+
 export function foldersInUse(chats: readonly Chat[], paneChatIds: readonly string[]): string[] {
   return chats
-    .filter(({ source }) => source !== 'vscode')
+    .filter(hasFolderPerChat)
     .filter(({ id }, n) => n < WATCHED_CHATS || paneChatIds.includes(id))
     .flatMap(({ files: [file] }) => (file ? path.dirname(file.path) : []));
 }
 
-/** The newest folders that hold no chat yet. Copilot makes one as a pane opens, and writes to it at the first turn. */
+/** The newest folders that hold no chat yet. A chat's folder can be made long before its first turn is written. */
 export function foldersAwaitingChats({ store, summaries, obstacle }: Diagnosis): string[] {
-  if (store.source !== 'copilot' || obstacle) return [];
+  if (!hasFolderPerChat(store) || obstacle) return [];
   const ids = new Set(summaries.map(({ id }) => id));
   return (unlessMissing(() => fs.readdirSync(store.folder, { withFileTypes: true })) ?? [])
     .filter((entry) => entry.isDirectory() && !entry.name.startsWith('.') && !ids.has(entry.name))
